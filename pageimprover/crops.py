@@ -1,0 +1,86 @@
+"""Crop mathematics, and the pass@80 measure in the finishing frame."""
+
+import cmath
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from pageimprover.arrays import Corners, Outlines
+
+LEFT, RIGHT, PAGE = "left", "right", "page"
+SPREAD_SIDES, SINGLE_SIDES = (LEFT, RIGHT), (PAGE,)
+SIDES = (*SPREAD_SIDES, *SINGLE_SIDES)
+FACING = {LEFT: RIGHT, RIGHT: LEFT, PAGE: PAGE}
+
+FRAME_WIDTH, FRAME_HEIGHT = 2048, 2897
+PASS_PX = 80
+
+UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+
+
+@dataclass(frozen=True)
+class Rectangle:
+    """A rotated rectangle. The angle is in radians, clockwise on the screen."""
+
+    centre_x: float
+    centre_y: float
+    width: float
+    height: float
+    angle: float = 0.0
+
+    @classmethod
+    def fit(cls, corners: ArrayLike) -> Self:
+        """The rectangle that best fits four corners."""
+        tl, tr, br, bl = (complex(x, y) for x, y in np.asarray(corners, dtype=float))
+        across, down = (tr + br - tl - bl) / 2, (bl + br - tl - tr) / 2
+        # A long edge says more about the angle than a short one.
+        angle = cmath.phase(across * abs(across) + down * abs(down) / 1j)
+        upright, centre = cmath.rect(1, -angle), (tl + tr + br + bl) / 4
+        return cls(centre.real, centre.imag, (across * upright).real, (down * upright).imag, angle)
+
+    @property
+    def axes(self) -> Corners:
+        """Rows are the unit vectors along the width and down the height."""
+        cos, sin = np.cos(self.angle), np.sin(self.angle)
+        return np.array([[cos, sin], [-sin, cos]])
+
+    @property
+    def corners(self) -> Corners:
+        return self.from_unit(UNIT_SQUARE)
+
+    def from_unit(self, points: Corners) -> Corners:
+        """Map points from the page's own unit square to the photograph."""
+        scaled = (points - 0.5) * (self.width, self.height)
+        return scaled @ self.axes + (self.centre_x, self.centre_y)
+
+    def to_unit(self, points: Corners) -> Corners:
+        upright = (points - (self.centre_x, self.centre_y)) @ self.axes.T
+        return upright / (self.width, self.height) + 0.5
+
+    def as_list(self) -> list[list[float]]:
+        return self.corners.round(2).tolist()
+
+
+def frame_distance_px(unit_shifts: Corners) -> float:
+    """The largest of some shifts in a page's unit square, in finishing-frame pixels."""
+    return float(np.linalg.norm(unit_shifts * (FRAME_WIDTH, FRAME_HEIGHT), axis=1).max())
+
+
+def worst_corner_px(reference: Rectangle, other: Rectangle) -> float:
+    """How far `other` strays when `reference` fills the finishing frame."""
+    return frame_distance_px(reference.to_unit(other.corners) - UNIT_SQUARE)
+
+
+def passes(reference: Rectangle, other: Rectangle) -> bool:
+    return worst_corner_px(reference, other) <= PASS_PX
+
+
+def mirror(corners: Corners, width: float) -> Corners:
+    """The same outline in a picture flipped left to right, again starting at the top left."""
+    return corners[[1, 0, 3, 2]] * (-1, 1) + (width, 0)
+
+
+def mirror_outlines(outlines: Outlines, width: float) -> Outlines:
+    return {FACING[side]: mirror(corners, width) for side, corners in outlines.items()}

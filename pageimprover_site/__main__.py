@@ -1,0 +1,3 @@
+from pageimprover_site.cli import main
+
+main(prog_name="pageimprover")
