@@ -16,6 +16,7 @@ FACING = {LEFT: RIGHT, RIGHT: LEFT, PAGE: PAGE}
 
 FRAME_WIDTH, FRAME_HEIGHT = 2048, 2897
 PASS_PX = 80
+SMALLEST_SIDE_PX = 8
 
 UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
 
@@ -49,6 +50,15 @@ class Rectangle:
     @property
     def corners(self) -> Corners:
         return self.from_unit(UNIT_SQUARE)
+
+    @property
+    def is_upright_page(self) -> bool:
+        return min(self.width, self.height) >= SMALLEST_SIDE_PX and abs(self.angle) <= np.pi / 4
+
+    def lies_on(self, size: tuple[int, int]) -> bool:
+        """A crop may overhang its photograph, as a turned one does, but not by much."""
+        from_middle = self.corners / size - 0.5
+        return bool(np.abs(from_middle.mean(axis=0)).max() <= 0.5 and np.abs(from_middle).max() <= 0.75)
 
     def from_unit(self, points: Corners) -> Corners:
         """Map points from the page's own unit square to the photograph."""

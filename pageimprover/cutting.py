@@ -6,22 +6,10 @@ import numpy as np
 from pageimprover import photographs
 from pageimprover.arrays import Pixels
 from pageimprover.crops import Rectangle
-from pageimprover.errors import PageImproverError
-from pageimprover.ordering import in_reading_order
 from pageimprover.photographs import Photograph, Source
 
 PAGE_QUALITY = 95
 WHITE = (255, 255, 255)
-
-
-def check_crop(crop: Rectangle, size: tuple[int, int]) -> None:
-    """A crop may overhang its photograph, as a turned one does, but must be a crop of it."""
-    on_photograph = 0 <= crop.centre_x <= size[0] and 0 <= crop.centre_y <= size[1]
-    overhang = np.abs(crop.corners / size - 0.5).max() - 0.5
-    if not on_photograph or overhang > 0.25:
-        raise PageImproverError(
-            f"The crop lies outside the photograph, which is {size[0]} x {size[1]} pixels."
-        )
 
 
 def cut(photograph: Photograph, crop: Rectangle) -> Pixels:
@@ -40,10 +28,10 @@ def cut(photograph: Photograph, crop: Rectangle) -> Pixels:
     )
 
 
-def finished_pages(source: Source, crops: dict[str, Rectangle], direction: str) -> list[bytes]:
-    """One photograph's pages as JPEG files at native resolution, in reading order."""
+def finished_pages(source: Source, crops: list[Rectangle]) -> list[bytes]:
+    """Pages of one photograph as JPEG files at its own resolution."""
     master = photographs.read(source)
     return [
-        photographs.encode_jpeg(cut(master, crops[side]), PAGE_QUALITY, master.icc_profile)
-        for side in in_reading_order(crops, direction)
+        photographs.encode_jpeg(cut(master, crop), PAGE_QUALITY, master.icc_profile)
+        for crop in crops
     ]

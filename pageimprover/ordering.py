@@ -1,26 +1,19 @@
-"""Which files are photographs, the order of their names, and the order in which pages are read."""
+"""The order of photographs by name, and the order in which their pages are read."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import Any
+from typing import Any, TypeVar
 
 from natsort import natsort_keygen, ns
 
 from pageimprover.crops import LEFT, PAGE, RIGHT
 
-SUFFIXES = frozenset(
-    {".jpg", ".jpeg", ".jpe", ".png", ".tif", ".tiff", ".webp", ".jp2", ".j2k", ".jpf", ".jpx"}
-)
+Page = TypeVar("Page")
+
 READING_ORDERS = {"ltr": (LEFT, RIGHT, PAGE), "rtl": (RIGHT, LEFT, PAGE)}
 
 _natural = natsort_keygen(alg=ns.IGNORECASE)
-
-
-def is_photograph_name(name: str) -> bool:
-    path = PurePosixPath(name)
-    hidden = any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
-    return path.suffix.lower() in SUFFIXES and not hidden
 
 
 def natural_key(name: str) -> tuple[Any, ...]:
@@ -29,9 +22,9 @@ def natural_key(name: str) -> tuple[Any, ...]:
     return [_natural(part) for part in (*path.parent.parts, path.stem)], name
 
 
-def in_reading_order(sides: Iterable[str], direction: str) -> list[str]:
-    return sorted(sides, key=READING_ORDERS[direction].index)
+def in_reading_order(sides: Mapping[str, Page], direction: str) -> list[Page]:
+    return [sides[side] for side in READING_ORDERS[direction] if side in sides]
 
 
-def page_file_name(number: int) -> str:
-    return f"{number:04}.jpg"
+def page_file_name(number: int, total: int) -> str:
+    return f"{number:0{max(4, len(str(total)))}}.jpg"

@@ -3,6 +3,7 @@
 import errno
 import io
 import math
+import re
 import struct
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -12,11 +13,10 @@ from typing import IO, Self, TypeAlias
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, ImageSequence, TiffImagePlugin, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageSequence, Jpeg2KImagePlugin, TiffImagePlugin, UnidentifiedImageError
 
 from pageimprover.arrays import Outlines, Pixels
 from pageimprover.errors import UnreadablePhotographError
-from pageimprover.ordering import is_photograph_name, natural_key
 
 Source: TypeAlias = Path | IO[bytes]
 
@@ -59,12 +59,6 @@ class Photograph:
         """Bring outlines from the photograph's pixels to these pixels."""
         scale = np.divide(self.pixels.shape[1::-1], self.size)
         return {side: corners * scale for side, corners in outlines.items()}
-
-
-def find(folder: Path) -> list[Path]:
-    """The photographs in a folder and its subfolders, in natural order."""
-    names = (path.relative_to(folder).as_posix() for path in folder.rglob("*") if not path.is_dir())
-    return [folder / name for name in sorted(filter(is_photograph_name, names), key=natural_key)]
 
 
 def read(source: Source, longest: int | None = None) -> Photograph:
@@ -139,6 +133,22 @@ def _check_limits(image: Image.Image) -> None:
 def _reduce_decoding(image: Image.Image, longest: int) -> None:
     width, height = (math.ceil(side * longest / max(image.size)) for side in image.size)
     image.draft(None, (width, height))
+    if isinstance(image, Jpeg2KImagePlugin.Jpeg2KImageFile):
+        for halvings in range(1, _wavelet_levels(image) + 1):
+            step = 2**halvings
+            # Pillow rounds the reduced size and OpenJPEG rounds it up; they must agree.
+            sizes_agree = all(-side % step <= step // 2 for side in image.size)
+            if sizes_agree and max(image.size) / step >= longest:
+                image.reduce = halvings
+
+
+def _wavelet_levels(image: Jpeg2KImagePlugin.Jpeg2KImageFile) -> int:
+    """How often the picture can be halved, from its coding style marker, which Pillow skips."""
+    assert image.fp is not None
+    image.fp.seek(0)
+    header = image.fp.read(2**18)
+    style = re.search(rb"(?s)\xff\x4f\xff\x51.+?\xff\x52\x00.{6}(.)", header)
+    return min(style[1][0], 5) if style else 0
 
 
 def _as_rgb(image: Image.Image) -> Image.Image:

@@ -14,11 +14,11 @@ EDGE_WEIGHT = 5.0
 class Level(nn.Module):
     """Merges one trunk stage with what the coarser levels found."""
 
-    def __init__(self, stage_channels: int, width: int, finer_width: int, dilation: int) -> None:
+    def __init__(self, stage_channels: int, width: int, finer_width: int) -> None:
         super().__init__()
         self.lateral = nn.Conv2d(stage_channels, width, 1)
         self.mix = nn.Conv2d(width, width, 3, padding=1)
-        self.widen = nn.Conv2d(width, width, 3, padding=dilation, dilation=dilation)
+        self.widen = nn.Conv2d(width, width, 3, padding=1)
         self.hand_down = nn.Conv2d(width, finer_width, 1)
         # The default start shrinks the signal at each level, and the coarse ones learn late.
         nn.init.kaiming_normal_(self.hand_down.weight, nonlinearity="linear")
@@ -37,7 +37,7 @@ class Decoder(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         finer_widths = (4 * len(CLASSES), *WIDTHS[:-1])
-        self.levels = nn.ModuleList(map(Level, STAGE_CHANNELS, WIDTHS, finer_widths, (1, 2, 2, 2)))
+        self.levels = nn.ModuleList(map(Level, STAGE_CHANNELS, WIDTHS, finer_widths))
         self.position = nn.Conv2d(2, WIDTHS[-1], 1)
         self.overview = nn.Conv2d(STAGE_CHANNELS[-1], WIDTHS[-1], 1)
         axes = (torch.linspace(-1, 1, length // 32) for length in TILE_SIZE)

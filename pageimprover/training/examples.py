@@ -13,6 +13,7 @@ from pageimprover.arrays import Array, Outlines, Pixels
 from pageimprover.crops import LEFT, RIGHT, Rectangle
 from pageimprover.cutting import cut
 from pageimprover.errors import PageImproverError
+from pageimprover.folders import list_folder
 from pageimprover.labels import read_labels
 from pageimprover.network.jitter import flip, jitter
 from pageimprover.network.tile import draw_masks, make_tile
@@ -35,7 +36,8 @@ class Examples:
 
     @classmethod
     def load(cls, pages: Path, spreads: Path) -> Self:
-        scans = [photographs.read_working_copy(path).pixels for path in photographs.find(pages)]
+        names = list_folder(pages).photographs
+        scans = [photographs.read_working_copy(pages / name).pixels for name in names]
         real_books = [_load_labelled(path) for path in sorted(spreads.rglob("labels.json"))]
         if not scans or not real_books:
             raise PageImproverError(

@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from pageimprover.errors import PageImproverError
-from pageimprover_site.cli import training
+from pageimprover_site.cli import cropping, training
 
 
 class Commands(click.Group):
@@ -18,7 +18,7 @@ class Commands(click.Group):
             raise click.ClickException(str(error)) from error
 
 
-@click.group(cls=Commands, commands=[training.train])
+@click.group(cls=Commands, commands=[cropping.crop, training.train])
 @click.version_option(package_name="pageimprover")
 def main() -> None:
     """Turn photographs of open books into finished pages."""

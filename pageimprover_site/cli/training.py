@@ -2,18 +2,18 @@ from pathlib import Path
 
 import click
 
-FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
+from pageimprover_site.cli.options import FILE, FOLDER, NEW_FOLDER
 
 
 @click.command()
 @click.option("--pages", type=FOLDER, required=True, help="Single pages to render spreads from.")
 @click.option("--spreads", type=FOLDER, required=True, help="Folders of spreads with labels.json.")
-@click.option("--out", type=click.Path(file_okay=False, path_type=Path), required=True)
+@click.option("--out", type=NEW_FOLDER, required=True, help="Takes the checkpoint and the models.")
 @click.option("--steps", type=click.IntRange(min=40), default=6500, show_default=True)
 @click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 @click.option(
     "--imagenet",
-    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    type=FILE,
     help="ResNet-34 weights as safetensors. Without this they come from Hugging Face.",
 )
 def train(

@@ -1,0 +1,63 @@
+import itertools
+import json
+from collections.abc import Iterable
+from pathlib import Path
+
+import click
+
+from pageimprover_site.cli import options
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(readable=False, path_type=Path))
+@click.option("--picks", type=options.FILE, help="A labels file of the operator's crops.")
+@click.option("--out", type=options.NEW_FOLDER, help="An empty folder for the finished pages.")
+@click.option("--direction", type=options.DIRECTION, help="The reading direction, for --out.")
+@click.option("--model", "model_folder", type=options.FOLDER, help="A folder that `train` wrote.")
+def crop(
+    paths: tuple[Path, ...],
+    picks: Path | None,
+    out: Path | None,
+    direction: str | None,
+    model_folder: Path | None,
+) -> None:
+    """Crop photographs without a database, printing a JSON line for each.
+
+    A folder is one book. A file given by itself is unrelated to the others.
+    """
+    from pageimprover import labels, model, pipeline
+
+    if out:
+        _check_output(out, direction, paths)
+    books = {path: options.photographs_in(path) for path in paths if path.is_dir()}
+    files = [file for path in paths for file in (books[path].values() if path in books else [path])]
+    drawn = labels.match_files(labels.read_labels(picks), files) if picks else {}
+    geometry = model.load(model_folder)
+
+    batches: list[Iterable[pipeline.Result | pipeline.Failure]]
+    cropped = []
+    for is_book, group in itertools.groupby(paths, books.__contains__):
+        if is_book:
+            batches = [pipeline.crop_book(geometry, books[folder], drawn) for folder in group]
+        else:
+            batches = [pipeline.crop_unrelated(geometry, list(group), drawn)]
+        for result in itertools.chain(*batches):
+            click.echo(json.dumps(result.to_json()))
+            if isinstance(result, pipeline.Result):
+                cropped.append(result)
+            else:
+                click.echo(f"{result.name}: {result.error}", err=True)
+    if out and direction:
+        pipeline.write_pages(cropped, out, direction)
+    if len(cropped) < len(files):
+        raise click.exceptions.Exit(1)
+
+
+def _check_output(out: Path, direction: str | None, paths: tuple[Path, ...]) -> None:
+    if not direction:
+        raise click.UsageError(options.DIRECTION_NEEDED)
+    if sum(path.is_dir() for path in paths) > 1:
+        raise click.UsageError("--out takes one book at a time, since it numbers the pages.")
+    # Photographs are often named as pages are, and old pages would mix with the new.
+    if any(out.glob("[0-9]*.[jJ][pP][gG]")):
+        raise click.UsageError(f"{out} already holds numbered pictures. Choose an empty folder.")
