@@ -58,7 +58,9 @@ class Rectangle:
     def lies_on(self, size: tuple[int, int]) -> bool:
         """A crop may overhang its photograph, as a turned one does, but not by much."""
         from_middle = self.corners / size - 0.5
-        return bool(np.abs(from_middle.mean(axis=0)).max() <= 0.5 and np.abs(from_middle).max() <= 0.75)
+        return bool(
+            np.abs(from_middle.mean(axis=0)).max() <= 0.5 and np.abs(from_middle).max() <= 0.75
+        )
 
     def from_unit(self, points: Corners) -> Corners:
         """Map points from the page's own unit square to the photograph."""
@@ -71,6 +73,13 @@ class Rectangle:
 
     def as_list(self) -> list[list[float]]:
         return self.corners.round(2).tolist()
+
+
+def whole_side(side: str, size: tuple[int, int]) -> Rectangle:
+    """Where a person starts from when no page is found: nothing of the photograph is cut away."""
+    width, height = size
+    centre, share = {LEFT: (0.25, 0.5), RIGHT: (0.75, 0.5), PAGE: (0.5, 1.0)}[side]
+    return Rectangle(width * centre, height / 2, width * share, height)
 
 
 def frame_distance_px(unit_shifts: Corners) -> float:

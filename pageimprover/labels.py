@@ -34,7 +34,7 @@ def parse_outlines(sides: object) -> Outlines:
     if isinstance(sides, dict):
         named = {str(side).strip().lower(): corners for side, corners in sides.items()}
         if set(named) in (set(SPREAD_SIDES), set(SINGLE_SIDES)):
-            return {side: _parse_corners(side, corners) for side, corners in named.items()}
+            return {side: parse_corners(side, corners) for side, corners in named.items()}
     raise PageImproverError('Give the corners of both "left" and "right", or of one "page".')
 
 
@@ -46,11 +46,11 @@ def check_on_photograph(outlines: Outlines, size: tuple[int, int]) -> None:
                 f'The "{side}" crop lies outside the photograph, '
                 f"which is {size[0]} x {size[1]} pixels."
             )
-    if LEFT in crops and crops[LEFT].centre_x >= crops[RIGHT].centre_x:
+    if {LEFT, RIGHT} <= crops.keys() and crops[LEFT].centre_x >= crops[RIGHT].centre_x:
         raise PageImproverError('The "left" crop must lie to the left of the "right" one.')
 
 
-def _parse_corners(side: str, value: object) -> Corners:
+def parse_corners(side: str, value: object) -> Corners:
     try:
         corners = np.array(value, dtype=float)
     except (TypeError, ValueError, OverflowError):
@@ -95,4 +95,6 @@ def match_files(labels: dict[str, Outlines], paths: Iterable[Path]) -> dict[Path
 
 def _folded(name: str) -> tuple[str, ...]:
     """Parts of a path as typed on any system, in any letter case."""
-    return PurePosixPath(unicodedata.normalize("NFC", name).strip().casefold().replace("\\", "/")).parts
+    return PurePosixPath(
+        unicodedata.normalize("NFC", name).strip().casefold().replace("\\", "/")
+    ).parts

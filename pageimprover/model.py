@@ -10,7 +10,7 @@ import numpy as np
 import onnxruntime
 
 from pageimprover.arrays import Array, Corners, Pixels
-from pageimprover.crops import FACING, LEFT, PAGE, RIGHT, UNIT_SQUARE, Rectangle, mirror
+from pageimprover.crops import FACING, PAGE, Rectangle, mirror, whole_side
 from pageimprover.errors import PageImproverError
 from pageimprover.network import contract
 from pageimprover.network.outlines import find_outline
@@ -19,13 +19,6 @@ from pageimprover.photographs import SHORTEST_SIDE, WORKING_LONGEST, Photograph
 from pageimprover.predictions import SIDES_OF_KIND, SINGLE, SPREAD, Prediction, Side
 
 BUILT_IN = Path(__file__).parent / "weights" / "geometry"
-
-# Where a person starts from when no page is found: nothing of the photograph is cut away.
-_WHOLE_SIDE = {
-    LEFT: UNIT_SQUARE * (0.5, 1),
-    RIGHT: UNIT_SQUARE * (0.5, 1) + (0.5, 0),
-    PAGE: UNIT_SQUARE,
-}
 
 
 @dataclass(frozen=True)
@@ -42,9 +35,13 @@ class MaskDecoder:
         self._session = _start_session(graph)
 
     def predict(self, features: Features) -> Prediction:
-        (logits,) = self._session.run(None, dict(zip(contract.STAGES, features.stages, strict=True)))
+        (logits,) = self._session.run(
+            None, dict(zip(contract.STAGES, features.stages, strict=True))
+        )
         odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        masks = dict(zip(CLASSES, (odds / odds.sum(axis=1, keepdims=True)).swapaxes(0, 1), strict=True))
+        masks = dict(
+            zip(CLASSES, (odds / odds.sum(axis=1, keepdims=True)).swapaxes(0, 1), strict=True)
+        )
         paper = 1 - masks["surround"]
         single_share = float(masks[PAGE].sum() / max(paper.sum(), 1))
         kind = SINGLE if single_share > 0.5 else SPREAD
@@ -52,7 +49,10 @@ class MaskDecoder:
         to_paper = paper / np.maximum(sum(masks[side] for side in SIDES_OF_KIND[kind]), 1e-12)
         sides = {
             side: _read_side(
-                side, masks[side][0] * to_paper[0], masks[FACING[side]][1] * to_paper[1], features.size
+                side,
+                masks[side][0] * to_paper[0],
+                masks[FACING[side]][1] * to_paper[1],
+                features.size,
             )
             for side in SIDES_OF_KIND[kind]
         }
@@ -112,7 +112,7 @@ def _read_side(name: str, direct_mask: Array, flipped_mask: Array, size: tuple[i
     direct, flipped = find_outline(direct_mask), find_outline(flipped_mask)
     mirrored = None if flipped is None else mirror(flipped, MASK_SIZE[0])
     found = list(filter(None, (_to_rectangle(outline, size) for outline in (direct, mirrored))))
-    answers = found or [Rectangle.fit(_WHOLE_SIDE[name] * size)]
+    answers = found or [whole_side(name, size)]
     return Side(answers[0], answers[-1], found=len(found) == 2)
 
 

@@ -13,7 +13,15 @@ from typing import IO, Self, TypeAlias
 
 import cv2
 import numpy as np
-from PIL import ExifTags, Image, ImageOps, ImageSequence, Jpeg2KImagePlugin, TiffImagePlugin, UnidentifiedImageError
+from PIL import (
+    ExifTags,
+    Image,
+    ImageOps,
+    ImageSequence,
+    Jpeg2KImagePlugin,
+    TiffImagePlugin,
+    UnidentifiedImageError,
+)
 
 from pageimprover.arrays import Outlines, Pixels
 from pageimprover.errors import UnreadablePhotographError

@@ -50,7 +50,12 @@ class Result:
     def to_json(self) -> dict[str, Any]:
         crops = self.crops
         kind = kind_of(crops)
-        line = {"file": self.name, "kind": kind, "suggested": self.suggested, "pick": bool(self.drawn)}
+        line = {
+            "file": self.name,
+            "kind": kind,
+            "suggested": self.suggested,
+            "pick": bool(self.drawn),
+        }
         return line | {side: self._side_to_json(side, crops[side]) for side in SIDES_OF_KIND[kind]}
 
     def _side_to_json(self, name: str, crop: Rectangle) -> dict[str, Any]:

@@ -8,14 +8,14 @@ MOST_KIND_DOUBT = 0.2
 
 def reasons_to_review(prediction: Prediction, name: str) -> list[str]:
     """Empty for a side that can ship unseen."""
-    side = prediction.side(name)
+    side = prediction.sides.get(name)
     reasons = []
-    if not side.found:
+    if not side or not side.found:
         reasons.append("The model could not find this page.")
-    if side.disagreement_px > MOST_DISAGREEMENT_PX:
+    elif side.disagreement_px > MOST_DISAGREEMENT_PX:
         reasons.append(
-            f"The direct and flipped passes disagree by {side.disagreement_px:g} px, "
-            f"over the limit of {MOST_DISAGREEMENT_PX} px."
+            "The model looked at this page and at its mirror image, and its two answers "
+            f"are {side.disagreement_px:g} px apart. The limit is {MOST_DISAGREEMENT_PX} px."
         )
     if prediction.kind_doubt > MOST_KIND_DOUBT:
         reasons.append("The model is unsure whether this photograph shows one page or two.")

@@ -36,7 +36,10 @@ def adapt_decoder(model: GeometryModel, picks: Sequence[tuple[Photograph, Outlin
     graph = onnx.load_from_string(model.decoder.graph)
     decoder = Decoder()
     decoder.load_state_dict(
-        {stored.name: torch.tensor(numpy_helper.to_array(stored)) for stored in graph.graph.initializer}
+        {
+            stored.name: torch.tensor(numpy_helper.to_array(stored))
+            for stored in graph.graph.initializer
+        }
     )
     _fit(decoder, views)
     learned = decoder.state_dict()

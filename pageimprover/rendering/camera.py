@@ -84,7 +84,9 @@ def _choose_view(
     leaf_width, leaf_height = binding.leaf_size
     extent = np.array([2 * leaf_width + binding.thickness, leaf_height]) + 2 * binding.overhang
     loosest = rig.choice([0.06, 0.25, 0.55, 1.3], p=(0.27, 0.43, 0.24, 0.06))
-    room = np.maximum(rig.uniform(0.15, 1) * loosest + rig.normal(0, 0.2 * loosest + 0.015, 2), -0.03)
+    room = np.maximum(
+        rig.uniform(0.15, 1) * loosest + rig.normal(0, 0.2 * loosest + 0.015, 2), -0.03
+    )
     centring, is_single = rig.normal(0, 0.16, 2), PAGE in flat.outlines
     wander = shot.normal(0, 0.1 if handheld else 0.04, 2)
     frame = extent * (1 + room)

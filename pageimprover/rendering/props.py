@@ -46,7 +46,10 @@ def add_scales(photograph: Pixels, leaves: Array, rng: Generator) -> None:
         size = np.array(photograph.shape[1::-1])
         thickness = size[1] * rng.uniform(0.025, 0.07)
         gap = size[1] * rng.uniform(0.01, 0.08)
-        before, after = leaves[:, 1 - along].min() - gap - thickness, leaves[:, 1 - along].max() + gap
+        before, after = (
+            leaves[:, 1 - along].min() - gap - thickness,
+            leaves[:, 1 - along].max() + gap,
+        )
         near = before if chance(rng, 0.4) else after
         start, end = rng.uniform((-0.1, 0.55), (0.45, 1.1)) * size[along]
         is_chart = chance(rng, 0.4)

@@ -70,7 +70,9 @@ def _text_page(number: int, rng: Generator) -> Print:
     page = _blank()
     draw, font = ImageDraw.Draw(page), ImageFont.load_default(29)
     paragraphs = (" ".join(rng.permutation(SENTENCES)[: rng.integers(3, 7)]) for _ in range(9))
-    lines = [line for text in paragraphs for line in textwrap.wrap(text, 55, initial_indent=" " * 5)]
+    lines = [
+        line for text in paragraphs for line in textwrap.wrap(text, 55, initial_indent=" " * 5)
+    ]
     draw.text((450, 85), TITLE.upper(), INK, font, "mm")
     for row, line in enumerate(lines[:25]):
         draw.text((90, 145 + 41 * row), line, INK, font)

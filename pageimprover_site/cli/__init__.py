@@ -3,9 +3,10 @@
 from typing import Any
 
 import click
+from django.core.exceptions import ValidationError
 
 from pageimprover.errors import PageImproverError
-from pageimprover_site.cli import cropping, training
+from pageimprover_site.cli import books, cropping, serving, training
 
 
 class Commands(click.Group):
@@ -16,9 +17,18 @@ class Commands(click.Group):
             raise
         except (PageImproverError, OSError) as error:
             raise click.ClickException(str(error)) from error
+        except ValidationError as error:
+            raise click.ClickException(" ".join(error.messages)) from error
 
 
-@click.group(cls=Commands, commands=[cropping.crop, training.train])
+@click.group(
+    cls=Commands,
+    commands=[
+        *(serving.studio, serving.manage, serving.password_link),
+        *(books.sample, books.add, books.export),
+        *(cropping.crop, training.train),
+    ],
+)
 @click.version_option(package_name="pageimprover")
 def main() -> None:
     """Turn photographs of open books into finished pages."""

@@ -29,7 +29,7 @@ def crop(
 
     if out:
         _check_output(out, direction, paths)
-    books = {path: options.photographs_in(path) for path in paths if path.is_dir()}
+    books = {path: options.photographs_in(path)[0] for path in paths if path.is_dir()}
     files = [file for path in paths for file in (books[path].values() if path in books else [path])]
     drawn = labels.match_files(labels.read_labels(picks), files) if picks else {}
     geometry = model.load(model_folder)

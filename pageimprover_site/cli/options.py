@@ -15,12 +15,16 @@ DIRECTION_NEEDED = (
 SHOWN_NAMES = 5
 
 
-def photographs_in(folder: Path) -> dict[str, Path]:
-    """A book's files by name, after saying which files are not part of it."""
+def photographs_in(folder: Path) -> tuple[dict[str, Path], list[str]]:
+    """A book's files by name, and the names of the files that are not part of it."""
     from pageimprover.folders import list_folder
 
     listing = list_folder(folder)
-    if names := listing.passed_over:
+    mention("Passed over", listing.passed_over)
+    return {name: folder / name for name in listing.photographs}, listing.passed_over
+
+
+def mention(label: str, names: list[str]) -> None:
+    if names:
         more = f" and {len(names) - SHOWN_NAMES} more" if len(names) > SHOWN_NAMES else ""
-        click.echo(f"Passed over: {', '.join(names[:SHOWN_NAMES])}{more}", err=True)
-    return {name: folder / name for name in listing.photographs}
+        click.echo(f"{label}: {', '.join(names[:SHOWN_NAMES])}{more}", err=True)

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.models import User
+from books.models import Book, Collection
+
+TEXT = forms.TextInput({"dir": "auto"})
+
+
+class BookForm(forms.ModelForm):
+    class Meta:
+        model = Book
+        fields = ["title", "author", "identifier", "collection", "direction", "notes"]
+        widgets = {
+            **dict.fromkeys(["title", "author", "identifier"], TEXT),
+            "notes": forms.Textarea({"dir": "auto", "rows": 3}),
+        }
+
+
+class CollectionForm(forms.ModelForm):
+    class Meta:
+        model = Collection
+        fields = ["name", "direction", "members"]
+        widgets = {"name": TEXT, "members": forms.CheckboxSelectMultiple}
+        help_texts = {
+            "direction": _("New books take this direction unless they are given another."),
+            "members": _("Members see every book here, add books, and take work from the pool."),
+        }
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["members"].queryset = User.objects.filter(is_active=True)  # type: ignore[attr-defined]

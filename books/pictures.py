@@ -1,0 +1,35 @@
+"""A spread's pixels: its master, and the small working copy that most steps read."""
+
+from books import storage
+from books.models import Spread
+from pageimprover import photographs
+from pageimprover.photographs import Photograph
+
+
+def read_master(spread: Spread, longest: int | None = None) -> Photograph:
+    with storage.open_stored(spread.master.file.name or "") as file:
+        return photographs.read(file, longest)
+
+
+def make_working_copy(spread: Spread) -> Photograph:
+    with storage.open_stored(spread.master.file.name or "") as file:
+        copy = photographs.read_working_copy(file)
+    encoded = photographs.encode_jpeg(copy.pixels, icc_profile=copy.icc_profile)
+    storage.write(_copy_name(spread), encoded)
+    return copy
+
+
+def working_jpeg(spread: Spread) -> bytes:
+    try:
+        return storage.read(_copy_name(spread))
+    except FileNotFoundError:
+        make_working_copy(spread)
+        return storage.read(_copy_name(spread))
+
+
+def working_copy(spread: Spread) -> Photograph:
+    return Photograph(photographs.decode_jpeg(working_jpeg(spread)), spread.size)
+
+
+def _copy_name(spread: Spread) -> str:
+    return f"copies/{spread.master_id[:2]}/{spread.master_id}.jpg"

@@ -1,0 +1,109 @@
+"""Writes operators' crops. Call these with the book locked."""
+
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from accounts.models import User
+from books.errors import ConflictError
+from geometry.in_force import Cropped
+from geometry.models import SIDES_OF_LAYOUT, Action, Batch, Edit
+from pageimprover.arrays import Outlines
+from pageimprover.crops import Rectangle, worst_corner_px
+from pageimprover.errors import PageImproverError
+from pageimprover.labels import check_on_photograph
+
+# Corners are stored to a hundredth of a pixel, which is more in a small page's finishing frame.
+UNMOVED_PX = 1
+
+
+def check_revision(current: Cropped, revision: int) -> None:
+    if revision != current.revision:
+        by = current.edit.author if current.edit else _("Nobody")
+        raise ConflictError(
+            _("%(person)s saved %(name)s after you opened it. Nothing was overwritten.")
+            % {"person": by, "name": current.spread.name}
+        )
+
+
+def draw(current: Cropped, author: User, layout: str, outlines: Outlines) -> Cropped:
+    """Record that a person looked at these sides, and wants them cut so."""
+    sides, relaid = SIDES_OF_LAYOUT[layout], layout != current.layout
+    if set(outlines) - set(sides) or (relaid and set(outlines) != set(sides)):
+        needed = " and ".join(f'"{side}"' for side in sides) or _("no side")
+        raise PageImproverError(_("This layout takes the corners of %s.") % needed)
+    if sides and not outlines:
+        raise PageImproverError(_("Give the corners of at least one side."))
+    kept = {} if relaid else {side: crop.corners for side, crop in current.crops.items()}
+    check_on_photograph(kept | outlines, current.spread.size)
+    crops = {side: Rectangle.fit(corners) for side, corners in outlines.items()}
+    moved = any(worst_corner_px(current.crop(side), crops[side]) > UNMOVED_PX for side in crops)
+    return _append(
+        current,
+        author,
+        Action.CORRECT if relaid or moved else Action.ACCEPT,
+        layout=layout,
+        crops=({} if relaid else current.drawn) | _as_json(crops),
+        seen=({} if relaid else current.seen) | dict.fromkeys(crops, current.revision + 1),
+    )
+
+
+def is_repeat(current: Cropped, author: User, revision: int, layout: str, drawn: Outlines) -> bool:
+    """Whether this save has already been made, as when its answer was lost on the way."""
+    made = current.spread.edits.filter(revision=revision + 1, author=author, layout=layout).first()
+    crops = _as_json({side: Rectangle.fit(corners) for side, corners in drawn.items()})
+    return made is not None and crops == {
+        side: corners
+        for side, corners in made.crops.items()
+        if made.seen.get(side) == made.revision
+    }
+
+
+def is_repeated_restore(current: Cropped, author: User, revision: int, to: int) -> bool:
+    return current.spread.edits.filter(revision=revision + 1, author=author, restored=to).exists()
+
+
+def draw_unseen(current: Cropped, batch: Batch, crops: dict[str, Rectangle]) -> Cropped:
+    """Set sides as part of a batch. They are a person's now, but nobody has looked at them."""
+    return _append(
+        current,
+        batch.author,
+        Action.BATCH,
+        layout=current.layout,
+        crops=current.drawn | _as_json(crops),
+        seen=current.seen,
+        batch=batch,
+    )
+
+
+def restore(current: Cropped, author: User, revision: int) -> Cropped:
+    """Bring back an earlier revision as the newest. Revision 0 gives the model's crops."""
+    earlier = current.spread.edits.filter(revision=revision).first() if revision else None
+    if revision and not earlier:
+        raise PageImproverError(_("This spread has no revision %d.") % revision)
+    earlier = earlier or Edit(crops={}, seen={})
+    return _append(
+        current,
+        author,
+        Action.RESTORE,
+        restored=revision,
+        layout=earlier.layout,
+        crops=earlier.crops,
+        seen=earlier.seen,
+    )
+
+
+def _as_json(crops: dict[str, Rectangle]) -> dict[str, Any]:
+    return {side: crop.as_list() for side, crop in crops.items()}
+
+
+def _append(current: Cropped, author: User, action: Action, **content: Any) -> Cropped:
+    edit = Edit.objects.create(
+        spread=current.spread,
+        master_id=current.spread.master_id,
+        revision=current.revision + 1,
+        author=author,
+        action=action,
+        **content,
+    )
+    return Cropped(current.spread, current.proposal, edit)

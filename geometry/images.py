@@ -1,0 +1,75 @@
+"""Pictures for the browser. Each address names its content, so the browser keeps it for good."""
+
+import math
+import threading
+from dataclasses import astuple
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.urls import reverse
+from rest_framework.decorators import api_view
+from rest_framework.request import Request
+
+from accounts.access import person
+from books import pictures
+from books.models import Spread
+from pageimprover import photographs
+from pageimprover.crops import Rectangle
+from pageimprover.cutting import cut
+from pageimprover.photographs import Photograph
+from work.selectors import visible_spreads
+
+SIZES = ("small", "screen", "full")
+SCREEN_SHORTEST, SCREEN_LONGEST = 1400, 2400
+THUMBNAIL_LONGEST, QUALITY = 360, 88
+
+# A decoded master can take a gigabyte.
+_decoding = threading.Semaphore(2)
+
+
+def photograph_url(spread: Spread, size: str) -> str:
+    return reverse("photograph", args=[spread.pk, spread.master_id[:12], size])
+
+
+def page_url(spread: Spread, crop: Rectangle) -> str:
+    *lengths, angle = astuple(crop)
+    numbers = ",".join([*(f"{length:.0f}" for length in lengths), f"{angle:.4f}"])
+    return f"{photograph_url(spread, 'page')}?crop={numbers}"
+
+
+@api_view(["GET"])
+def photograph(request: Request, pk: int, version: str, size: str) -> HttpResponse:
+    readable = visible_spreads(person(request)).exclude(width=0)
+    spread = get_object_or_404(readable, pk=pk, master__sha256__startswith=version)
+    if size == "small":
+        data = pictures.working_jpeg(spread)
+    elif size == "page":
+        page = cut(pictures.working_copy(spread), _parse_crop(request, spread))
+        data = _encode(Photograph.from_array(page).reduced(THUMBNAIL_LONGEST))
+    elif size == "screen":
+        with _decoding:
+            data = _encode(pictures.read_master(spread, SCREEN_SHORTEST).reduced(SCREEN_LONGEST))
+    elif size == "full":
+        with _decoding:
+            data = _encode(pictures.read_master(spread))
+    else:
+        raise Http404
+    headers = {"Cache-Control": "private, max-age=31536000, immutable"}
+    return HttpResponse(data, "image/jpeg", headers=headers)
+
+
+def _encode(picture: Photograph) -> bytes:
+    return photographs.encode_jpeg(picture.pixels, QUALITY, picture.icc_profile)
+
+
+def _parse_crop(request: Request, spread: Spread) -> Rectangle:
+    try:
+        numbers = [float(part) for part in request.query_params.get("crop", "").split(",")]
+    except ValueError as error:
+        raise Http404 from error
+    if len(numbers) != 5 or not all(map(math.isfinite, numbers)):
+        raise Http404
+    crop = Rectangle(*numbers)
+    if max(abs(crop.width), abs(crop.height)) > 2 * max(spread.size):
+        raise Http404
+    return crop

@@ -1,0 +1,103 @@
+"""The crop in force: the newest operator's, else the calibrated, else the proposed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext as _
+
+from books.errors import ConflictError
+from books.models import Book, Spread
+from geometry.models import SIDES_OF_LAYOUT, Edit, Proposal
+from pageimprover.crops import Rectangle, whole_side
+from pageimprover.ordering import READING_ORDERS
+from pageimprover.predictions import Prediction
+
+
+@dataclass(frozen=True)
+class Cropped:
+    """A spread that has crops, with everything that decides them."""
+
+    spread: Spread
+    proposal: Proposal
+    edit: Edit | None
+
+    @cached_property
+    def prediction(self) -> Prediction:
+        return Prediction.from_json(self.proposal.calibrated or self.proposal.proposed)
+
+    @property
+    def revision(self) -> int:
+        return self.edit.revision if self.edit else 0
+
+    @property
+    def drawn(self) -> dict[str, Any]:
+        return self.edit.crops if self.edit else {}
+
+    @property
+    def seen(self) -> dict[str, int]:
+        return self.edit.seen if self.edit else {}
+
+    @property
+    def layout(self) -> str:
+        return (self.edit and self.edit.layout) or self.prediction.kind
+
+    @property
+    def sides(self) -> tuple[str, ...]:
+        return SIDES_OF_LAYOUT[self.layout]
+
+    @property
+    def unseen(self) -> list[str]:
+        return [side for side in self.sides if side not in self.seen]
+
+    @cached_property
+    def crops(self) -> dict[str, Rectangle]:
+        return {side: self.crop(side) for side in self.sides}
+
+    def crop(self, side: str) -> Rectangle:
+        """Any side's crop, even one that this layout does not use."""
+        if side in self.drawn:
+            return Rectangle.fit(self.drawn[side])
+        found = self.prediction.sides.get(side)
+        found = found or Prediction.from_json(self.proposal.proposed).sides.get(side)
+        return found.crop if found else whole_side(side, self.spread.size)
+
+    def asked(self, reasons: dict[str, list[str]]) -> list[str]:
+        """The sides that an item is about, now that the layout may have changed."""
+        return [side for side in self.sides if side in reasons] or list(self.sides)
+
+    def source(self, side: str) -> str:
+        if side in self.drawn:
+            return "operator"
+        return "calibrated" if self.proposal.calibrated else "proposed"
+
+
+def newest_edits() -> QuerySet[Edit]:
+    later = Edit.objects.filter(spread=OuterRef("spread"), revision__gt=OuterRef("revision"))
+    return Edit.objects.filter(~Exists(later))
+
+
+def in_force(spreads: QuerySet[Spread]) -> list[Cropped]:
+    """In order, leaving out the spreads that have no proposal."""
+    edits = {edit.spread_id: edit for edit in newest_edits().filter(spread__in=spreads.order_by())}
+    return [
+        Cropped(spread, spread.proposal, edits.get(spread.pk))
+        for spread in spreads.filter(proposal__isnull=False).select_related("proposal")
+    ]
+
+
+def in_force_on(spread: Spread) -> Cropped:
+    proposal = Proposal.objects.filter(spread=spread).first()
+    if not proposal:
+        cause = spread.error or _("Its crops have not been proposed yet.")
+        raise ConflictError(f"{spread.name}: {cause}")
+    return Cropped(spread, proposal, spread.edits.order_by("revision").last())
+
+
+def pages_in_reading_order(book: Book) -> Iterator[tuple[Cropped, str]]:
+    for cropped in in_force(book.spreads.all()):
+        yield from (
+            (cropped, side) for side in READING_ORDERS[book.direction] if side in cropped.sides
+        )

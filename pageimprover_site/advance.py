@@ -1,0 +1,66 @@
+"""The one place that knows the way of a book."""
+
+import logging
+
+from django.db import transaction
+from django.utils import timezone
+
+from books import changes
+from books.models import FINISHED_STAGES, Book, Stage
+from calibration import picks
+from calibration import steps as calibration
+from exports.services import publish_finished
+from exports.steps import RenderPages
+from geometry.steps import Propose
+from review import sign_off
+from review.routing import route
+from work.models import Item, Kind
+
+logger = logging.getLogger(__name__)
+
+
+@transaction.atomic
+def advance(book: Book) -> Book:
+    """Queue whatever is due. It serves for normal progress and for recovery alike."""
+    book = changes.lock(book.pk)
+    stage = _reach_stage(book)
+    if stage != book.stage:
+        book.stage, book.stage_since = stage, timezone.now()
+    book.changed = False
+    book.save(update_fields=["stage", "stage_since", "changed"])
+    RenderPages.queue_due(book)
+    publish_finished(book)
+    return book
+
+
+def advance_changed() -> None:
+    for book in Book.objects.filter(changed=True):
+        try:
+            advance(book)
+        except Exception:
+            logger.exception("Book %d could not advance. The others go on.", book.pk)
+
+
+def _reach_stage(book: Book) -> Stage:
+    Propose.queue_due(book)
+    if book.receiving:
+        return Stage.RECEIVING
+    if Propose.is_pending(book):
+        return Stage.PROPOSING
+    if not book.spreads.filter(proposal__isnull=False).exists():
+        return Stage.EMPTY
+    if book.stage in (Stage.RECEIVING, Stage.PROPOSING, Stage.EMPTY):
+        picks.choose(book)
+    if picks.are_waiting(book):
+        return Stage.CALIBRATING
+    if calibration.queue_due(book):
+        return Stage.ADAPTING
+    if book.stage not in (Stage.REVIEW, *FINISHED_STAGES):
+        sign_off.start_over(book)
+        route(book, book.spreads.all())
+    waiting = Item.objects.filter(queue__book=book).unfinished()
+    if waiting.exclude(queue__kind=Kind.AUDIT).exists():
+        return Stage.REVIEW
+    if waiting.exists():
+        return Stage.AUDIT
+    return Stage.APPROVED if sign_off.is_approved(book) else Stage.READY

@@ -1,0 +1,21 @@
+"""The studio's Celery broker: a folder of messages, so that it needs no Redis."""
+
+import time
+import uuid
+from pathlib import Path
+from typing import Any
+
+from kombu.transport import filesystem
+from kombu.utils.json import dumps
+
+
+class FolderChannel(filesystem.Channel):
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:
+        # Kombu writes in place, and a worker that reads half a message stops.
+        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
+        draft.write_text(dumps(payload))
+        draft.replace(draft.with_suffix(f".{queue}.msg"))
+
+
+class FolderTransport(filesystem.Transport):
+    Channel = FolderChannel

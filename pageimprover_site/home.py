@@ -1,0 +1,26 @@
+"""The folder that holds everything an installation stores."""
+
+import os
+import secrets
+from pathlib import Path
+
+from filelock import FileLock
+from platformdirs import user_data_path
+
+
+def prepare_home() -> Path:
+    home = Path(os.environ.get("PAGEIMPROVER_HOME") or user_data_path("pageimprover"))
+    home = home.expanduser().resolve()
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    for name in ("files", "messages", "uploads"):
+        (home / name).mkdir(mode=0o700, exist_ok=True)
+    return home
+
+
+def secret_key(home: Path) -> str:
+    path = home / "secret-key"
+    with FileLock(home / "secret-key.lock"):
+        path.touch(mode=0o600)
+        if not path.read_text():
+            path.write_text(secrets.token_urlsafe(50))
+        return path.read_text()

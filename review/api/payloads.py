@@ -1,0 +1,89 @@
+"""What the API says about a spread: all that the editor needs to show it."""
+
+from typing import Any
+
+from books.models import Spread
+from geometry.images import SIZES, photograph_url
+from geometry.in_force import Cropped, in_force_on
+from geometry.models import Edit
+from pageimprover.crops import SIDES
+from work.models import Item
+
+
+def spread_payload(cropped: Cropped) -> dict[str, Any]:
+    spread, book = cropped.spread, cropped.spread.book
+    others = Spread.objects.filter(book=book, proposal__isnull=False).values_list("pk", flat=True)
+    waiting = spread.items.unfinished().select_related("queue", "noted_by")
+    return {
+        "id": spread.pk,
+        "name": spread.name,
+        "position": spread.position,
+        "previous": others.filter(position__lt=spread.position).last(),
+        "next": others.filter(position__gt=spread.position).first(),
+        "book": {
+            "id": book.pk,
+            "title": book.title,
+            "direction": book.direction,
+            "spread_count": book.spread_count,
+        },
+        "size": spread.size,
+        "images": {size: photograph_url(spread, size) for size in SIZES},
+        "revision": cropped.revision,
+        "layout": cropped.layout,
+        "sides": {side: _side_payload(cropped, side) for side in SIDES},
+        "items": [_item_payload(cropped, item) for item in waiting],
+    }
+
+
+def claimed_payload(item: Item) -> dict[str, Any]:
+    cropped = in_force_on(item.spread)
+    left = Item.objects.filter(queue=item.queue_id, state=item.state).count()
+    return {
+        **_item_payload(cropped, item),
+        "left_in_queue": left,
+        "spread": spread_payload(cropped),
+    }
+
+
+def edit_payload(edit: Edit, earlier: Edit | None) -> dict[str, Any]:
+    before = earlier.crops if earlier else {}
+    touched = [
+        side
+        for side in SIDES
+        if edit.crops.get(side) != before.get(side) or edit.seen.get(side) == edit.revision
+    ]
+    return {
+        "revision": edit.revision,
+        "author": str(edit.author),
+        "at": edit.created_at,
+        "action": edit.action,
+        "description": edit.get_action_display(),
+        "restored": edit.restored,
+        "batch": edit.batch_id if edit.batch and not edit.batch.undone else None,
+        "layout": edit.layout,
+        "changed_sides": touched,
+        "crops": edit.crops,
+    }
+
+
+def _side_payload(cropped: Cropped, side: str) -> dict[str, Any]:
+    predicted = cropped.prediction.sides.get(side)
+    return {
+        "in_use": side in cropped.sides,
+        "corners": cropped.crop(side).as_list(),
+        "source": cropped.source(side),
+        "seen": side in cropped.seen,
+        "passes": [predicted.direct.as_list(), predicted.mirrored.as_list()] if predicted else [],
+    }
+
+
+def _item_payload(cropped: Cropped, item: Item) -> dict[str, Any]:
+    every_reason = list(dict.fromkeys(why for whys in item.reasons.values() for why in whys))
+    return {
+        "id": item.pk,
+        "kind": item.queue.kind,
+        "state": item.state,
+        "reasons": {s: item.reasons.get(s, every_reason) for s in cropped.asked(item.reasons)},
+        "note": item.note,
+        "noted_by": str(item.noted_by or ""),
+    }

@@ -1,0 +1,81 @@
+"""Who may see what, and what waits for whom."""
+
+from collections import Counter
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import date
+
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils import timezone
+
+from accounts.models import User
+from books.models import MACHINE_STAGES, Book, Spread
+from work.models import Item, Queue, Share, State
+
+
+def visible_books(user: User) -> QuerySet[Book]:
+    if user.is_supervisor:
+        return Book.objects.all()
+    assigned = Share.objects.filter(operator=user).values("queue__book")
+    return Book.objects.filter(Q(collection__in=user.collections.all()) | Q(pk__in=assigned))
+
+
+def visible_spreads(user: User) -> QuerySet[Spread]:
+    spreads = Spread.objects.select_related("book", "master")
+    return spreads if user.is_supervisor else spreads.filter(book__in=visible_books(user))
+
+
+def visible_items(user: User) -> QuerySet[Item]:
+    items = Item.objects.select_related("queue")
+    return items if user.is_supervisor else items.filter(queue__book__in=visible_books(user))
+
+
+def queues_open_to(user: User) -> QuerySet[Queue]:
+    barred = Queue.barred.through.objects.filter(user=user).values("queue")
+    queues = Queue.objects.exclude(pk__in=barred)
+    return queues if user.is_supervisor else queues.filter(book__in=visible_books(user))
+
+
+def meant_for(user: User) -> list[Q]:
+    """Which items a person may take: their own first, and the pool last."""
+    passed_up = [Q(state=State.ESCALATED)] if user.is_supervisor else []
+    return [Q(state=State.OPEN, assignee=user), *passed_up, Q(state=State.OPEN, assignee=None)]
+
+
+@dataclass(frozen=True)
+class Waiting:
+    queue: Queue
+    own_sides: int
+    pool_sides: int
+
+
+def waiting_for(user: User, book: Book | None = None) -> list[Waiting]:
+    """A person's queues, in the order that they would be served."""
+    queues, own, pool = queues_open_to(user), Counter[int](), Counter[int]()
+    items = Item.objects.filter(queue__book=book) if book else Item.objects.all()
+    *own_tiers, pool_tier = meant_for(user)
+    for tier, counter in [*((tier, own) for tier in own_tiers), (pool_tier, pool)]:
+        counts = items.filter(tier).values_list("queue").annotate(Sum("side_count"))
+        counter.update(dict(counts))
+    with_work = queues.filter(pk__in=own.keys() | pool.keys()).select_related("book")
+    rows = [Waiting(queue, own[queue.pk], pool[queue.pk]) for queue in with_work]
+    return sorted(rows, key=lambda row: urgency(row.queue, bool(row.own_sides)))
+
+
+def urgency(queue: Queue, has_own_items: bool) -> tuple[int, bool, date, int]:
+    return -queue.priority, not has_own_items, queue.due or date.max, queue.pk
+
+
+def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> dict[str, int]:
+    """What is left of the work that a person can see, when none of it can be given to them."""
+    books = visible_books(user).filter(pk=book.pk) if book else visible_books(user)
+    # Asked first, so that a book that gets its items just now is counted one way or the other.
+    busy = books.filter(Q(changed=True) | Q(stage__in=MACHINE_STAGES)).count()
+    left = Item.objects.unfinished().filter(queue__book__in=books).exclude(pk__in=holding)
+    held = Q(lease_until__gt=timezone.now())
+    counts = left.aggregate(
+        held_by_others=Count("pk", filter=held),
+        meant_for_others=Count("pk", filter=Q(state=State.OPEN) & ~held),
+        with_supervisor=Count("pk", filter=~Q(state=State.OPEN) & ~held),
+    )
+    return {**counts, "books_in_preparation": busy}
