@@ -47,7 +47,7 @@ def people(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         user = services.invite(person(request), **form.cleaned_data)
         return _show_link(request, user, links.password_path(user))
-    context = {"form": form, "people": User.objects.all(), "roles": Role.choices}
+    context = {"form": form, "people": User.objects.all()}
     return render(request, "accounts/people.html", context)
 
 

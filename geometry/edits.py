@@ -2,19 +2,20 @@
 
 from typing import Any
 
+import numpy as np
 from django.utils.translation import gettext as _
 
 from accounts.models import User
 from books.errors import ConflictError
 from geometry.in_force import Cropped
 from geometry.models import SIDES_OF_LAYOUT, Action, Batch, Edit
-from pageimprover.arrays import Outlines
-from pageimprover.crops import Rectangle, worst_corner_px
+from pageimprover.arrays import Corners, Outlines
+from pageimprover.crops import Rectangle
 from pageimprover.errors import PageImproverError
 from pageimprover.labels import check_on_photograph
 
-# Corners are stored to a hundredth of a pixel, which is more in a small page's finishing frame.
-UNMOVED_PX = 1
+# Corners are stored to a hundredth of a pixel.
+ROUNDING_PX = 0.05
 
 
 def check_revision(current: Cropped, revision: int) -> None:
@@ -36,14 +37,16 @@ def draw(current: Cropped, author: User, layout: str, outlines: Outlines) -> Cro
         raise PageImproverError(_("Give the corners of at least one side."))
     kept = {} if relaid else {side: crop.corners for side, crop in current.crops.items()}
     check_on_photograph(kept | outlines, current.spread.size)
-    crops = {side: Rectangle.fit(corners) for side, corners in outlines.items()}
-    moved = any(worst_corner_px(current.crop(side), crops[side]) > UNMOVED_PX for side in crops)
+    moved = {side for side in outlines if not _same(current.crop(side).corners, outlines[side])}
+    crops = _as_json({side: Rectangle.fit(corners) for side, corners in outlines.items()})
+    # Accepting a pick again must not look like a change, which would recalibrate the book.
+    crops |= {side: current.drawn[side] for side in current.drawn.keys() & outlines.keys() - moved}
     return _append(
         current,
         author,
         Action.CORRECT if relaid or moved else Action.ACCEPT,
         layout=layout,
-        crops=({} if relaid else current.drawn) | _as_json(crops),
+        crops=({} if relaid else current.drawn) | crops,
         seen=({} if relaid else current.seen) | dict.fromkeys(crops, current.revision + 1),
     )
 
@@ -51,12 +54,10 @@ def draw(current: Cropped, author: User, layout: str, outlines: Outlines) -> Cro
 def is_repeat(current: Cropped, author: User, revision: int, layout: str, drawn: Outlines) -> bool:
     """Whether this save has already been made, as when its answer was lost on the way."""
     made = current.spread.edits.filter(revision=revision + 1, author=author, layout=layout).first()
-    crops = _as_json({side: Rectangle.fit(corners) for side, corners in drawn.items()})
-    return made is not None and crops == {
-        side: corners
-        for side, corners in made.crops.items()
-        if made.seen.get(side) == made.revision
-    }
+    if made is None:
+        return False
+    sides = {side for side, seen_at in made.seen.items() if seen_at == made.revision}
+    return sides == set(drawn) and all(_same(made.crops[side], drawn[side]) for side in sides)
 
 
 def is_repeated_restore(current: Cropped, author: User, revision: int, to: int) -> bool:
@@ -91,6 +92,10 @@ def restore(current: Cropped, author: User, revision: int) -> Cropped:
         crops=earlier.crops,
         seen=earlier.seen,
     )
+
+
+def _same(stored: Any, corners: Corners) -> bool:
+    return np.allclose(stored, Rectangle.fit(corners).corners, rtol=0, atol=ROUNDING_PX)
 
 
 def _as_json(crops: dict[str, Rectangle]) -> dict[str, Any]:

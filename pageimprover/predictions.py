@@ -51,7 +51,7 @@ class Prediction:
     def side(self, name: str) -> Side:
         if name not in self.sides:
             raise PageImproverError(
-                f"This photograph is of kind {self.kind!r}: it has {list(self.sides)}, not {name!r}."
+                f"This is a {self.kind!r} photograph: it has {list(self.sides)}, not {name!r}."
             )
         return self.sides[name]
 

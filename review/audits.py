@@ -43,7 +43,7 @@ def start(by: User, book: Book, size: int = SAMPLE_SIZE) -> Audit:
     if not User.objects.filter(is_active=True).exclude(pk__in=workers).exists():
         raise ConflictError(
             _(
-                "Everyone has worked on this book. Invite someone to audit it, or approve it as it is."
+                "Everyone has worked on this book. Invite an auditor, or approve it as it is."
             )
         )
     sample = random.SystemRandom().sample(unseen, min(size, len(unseen)))

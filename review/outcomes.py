@@ -69,7 +69,7 @@ def flag(author: User, spread: Spread, state: str, note: str = "") -> None:
     book = changes.lock(spread.book_id)
     if not spread.items.unfinished().exists():
         current = in_force_on(spread)
-        why = dict.fromkeys(current.sides, [_("%s asked for a second look.") % author])
+        why = {side: [_("%s asked for a second look.") % author] for side in current.sides}
         items.ask_for(book, Kind.REVIEW, {spread.pk: why}, {spread.pk: current.revision}, False)
     for item in spread.items.unfinished():
         items.set_state(item, State(state), note=note, noted_by=author, automatic=False)

@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from books.models import Book, Spread
@@ -42,6 +43,12 @@ class Entry:
     doubts: int = 0
     disagreement_px: float = 0.0
     deviation_px: float = 0.0
+
+    @property
+    def link(self) -> str:
+        if not self.spread.width:
+            return reverse("book", args=[self.spread.book_id])
+        return f"{reverse('spread', args=[self.spread.pk])}#{self.side}"
 
     @property
     def image(self) -> str:

@@ -2,11 +2,12 @@
 
 from collections import Counter
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date
 
 from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
+from django.utils.translation import gettext as _
 
 from accounts.models import User
 from books.models import MACHINE_STAGES, Book, Spread
@@ -66,7 +67,26 @@ def urgency(queue: Queue, has_own_items: bool) -> tuple[int, bool, date, int]:
     return -queue.priority, not has_own_items, queue.due or date.max, queue.pk
 
 
-def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> dict[str, int]:
+@dataclass(frozen=True)
+class Idle:
+    books_in_preparation: int
+    held_by_others: int
+    meant_for_others: int
+    with_supervisor: int
+
+    @property
+    def sentences(self) -> list[str]:
+        wordings = (
+            _("Books that the model is still working on: %d."),
+            _("Spreads that other people have open: %d. They come back if they are left."),
+            _("Spreads that are for other people to do: %d."),
+            _("Spreads that wait for a supervisor or a reshoot: %d."),
+        )
+        counts = zip(wordings, astuple(self), strict=True)
+        return [wording % count for wording, count in counts if count] or [_("All done.")]
+
+
+def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> Idle:
     """What is left of the work that a person can see, when none of it can be given to them."""
     books = visible_books(user).filter(pk=book.pk) if book else visible_books(user)
     # Asked first, so that a book that gets its items just now is counted one way or the other.
@@ -78,4 +98,4 @@ def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> di
         meant_for_others=Count("pk", filter=Q(state=State.OPEN) & ~held),
         with_supervisor=Count("pk", filter=~Q(state=State.OPEN) & ~held),
     )
-    return {**counts, "books_in_preparation": busy}
+    return Idle(busy, **counts)

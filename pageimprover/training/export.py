@@ -1,4 +1,4 @@
-"""Writes a trained network as model folders: the int8 one to use, and float32 to compare it with."""
+"""Writes a trained network as model folders: int8 to use, and float32 to compare it with."""
 
 import shutil
 import warnings

@@ -2,12 +2,16 @@
 
 from typing import Any
 
+from django.db.models import Q
+
+from accounts.models import User
 from books.models import Spread
 from geometry.images import SIZES, photograph_url
 from geometry.in_force import Cropped, in_force_on
 from geometry.models import Edit
 from pageimprover.crops import SIDES
 from work.models import Item
+from work.selectors import meant_for
 
 
 def spread_payload(cropped: Cropped) -> dict[str, Any]:
@@ -35,12 +39,12 @@ def spread_payload(cropped: Cropped) -> dict[str, Any]:
     }
 
 
-def claimed_payload(item: Item) -> dict[str, Any]:
+def claimed_payload(item: Item, user: User) -> dict[str, Any]:
     cropped = in_force_on(item.spread)
-    left = Item.objects.filter(queue=item.queue_id, state=item.state).count()
+    others = Item.objects.filter(queue=item.queue_id).free()
     return {
         **_item_payload(cropped, item),
-        "left_in_queue": left,
+        "left_for_you": others.filter(Q(*meant_for(user), _connector=Q.OR)).count(),
         "spread": spread_payload(cropped),
     }
 

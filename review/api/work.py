@@ -1,3 +1,5 @@
+from dataclasses import asdict
+
 from rest_framework import status, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.generics import get_object_or_404
@@ -32,9 +34,11 @@ class Work(viewsets.ViewSet):
         user, sent = person(request), validated(inputs.Claim, request.data)
         if sent["book"] is not None:
             sent["book"] = get_object_or_404(selectors.visible_books(user), pk=sent["book"])
-        items = [claimed_payload(item) for item in leases.claim(user, **sent)]
-        idle = None if items else selectors.why_idle(user, sent["book"], sent["holding"])
-        return Response({"items": items, "idle": idle})
+        items = [claimed_payload(item, user) for item in leases.claim(user, **sent)]
+        if items:
+            return Response({"items": items, "idle": None})
+        idle = selectors.why_idle(user, sent["book"], sent["holding"])
+        return Response({"items": [], "idle": {**asdict(idle), "sentences": idle.sentences}})
 
     @action(["post"], detail=False)
     def heartbeat(self, request: Request) -> Response:

@@ -1,0 +1,35 @@
+export class Refusal extends Error {
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+
+  /** Whether sending the same request later may succeed. Status 0 is no answer at all. */
+  get isPassing() {
+    return [0, 401, 403, 408, 429].includes(this.status) || this.status >= 500;
+  }
+}
+
+/** GET, or POST when there is a body. */
+export async function api(path, body, options = {}) {
+  const headers = { "X-CSRFToken": document.cookie.match(/pageimprover_csrf=(\w+)/)?.[1] ?? "" };
+  const isJson = body && !(body instanceof FormData);
+  if (isJson) headers["Content-Type"] = "application/json";
+  let response, text;
+  try {
+    response = await fetch(`/api/${path}/`, {
+      method: body ? "POST" : "GET",
+      body: isJson ? JSON.stringify(body) : body,
+      signal: body instanceof FormData ? null : AbortSignal.timeout(60_000),
+      headers,
+      ...options,
+    });
+    text = await response.text();
+  } catch {
+    throw new Refusal(gettext("The server cannot be reached."), 0);
+  }
+  const answer = response.headers.get("Content-Type")?.includes("json") ? JSON.parse(text) : null;
+  if (response.ok) return answer;
+  const loggedOut = response.status === 401 && gettext("Log in again, in another tab.");
+  throw new Refusal(loggedOut || answer?.detail || response.statusText, response.status);
+}

@@ -1,0 +1,37 @@
+/** The finished-page previews and the magnifier: the photograph as seen from a crop. */
+
+const MAGNIFICATION = 4;
+
+/** Draws the photograph with `centre` in the middle of the canvas, turned level. */
+function drawAround(canvas, picture, size, centre, angle, scale) {
+  const context = canvas.getContext("2d");
+  context.reset();
+  context.fillStyle = "#fff";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.imageSmoothingQuality = "medium";
+  context.translate(canvas.width / 2, canvas.height / 2);
+  context.scale(scale, scale);
+  context.rotate(-angle);
+  if (picture) context.drawImage(picture, -centre[0], -centre[1], ...size);
+  context.resetTransform();
+  return context;
+}
+
+export function drawPage(canvas, picture, size, crop) {
+  const scale = Math.min(canvas.clientWidth / crop.width, canvas.clientHeight / crop.height) * devicePixelRatio;
+  canvas.width = Math.max(crop.width * scale, 1);
+  canvas.height = Math.max(crop.height * scale, 1);
+  drawAround(canvas, picture, size, [crop.x, crop.y], crop.angle, scale);
+}
+
+/** Shows the corner or edge that `pull` names, at the place where it is being dragged. */
+export function drawMagnifier(canvas, picture, size, crop, pull, centre, viewScale) {
+  const context = drawAround(canvas, picture, size, centre, crop.angle, viewScale * MAGNIFICATION);
+  const middle = canvas.width / 2;
+  const [[left, width], [top, height]] = pull.map((way) =>
+    way ? [middle, -way * 2 * middle] : [-middle, 4 * middle],
+  );
+  context.strokeStyle = "#2fa8ff";
+  context.lineWidth = 1.5;
+  context.strokeRect(left, top, width, height);
+}
