@@ -1,7 +1,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import BaseUserCreationForm
+from django.contrib.auth.forms import BaseUserCreationForm, UsernameField
 
 from accounts.models import ApiToken, Role, User
 
@@ -10,6 +10,7 @@ class FirstAccountForm(BaseUserCreationForm):
     class Meta:
         model = User
         fields = ["username", "name"]
+        field_classes = {"username": UsernameField}
 
 
 class InviteForm(forms.ModelForm):

@@ -97,7 +97,7 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [SOURCE / "static"]
 WHITENOISE_USE_FINDERS = True
 
-CELERY_BROKER_URL = os.environ.get("REDIS_URL", "filesystem://")
+CELERY_BROKER_URL = os.environ.get("REDIS_URL", "filesystem://localhost//")
 CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1}
 if "REDIS_URL" not in os.environ:
     CELERY_BROKER_TRANSPORT = "pageimprover_site.broker:FolderTransport"

@@ -42,9 +42,7 @@ def start(by: User, book: Book, size: int = SAMPLE_SIZE) -> Audit:
     workers = _workers(book)
     if not User.objects.filter(is_active=True).exclude(pk__in=workers).exists():
         raise ConflictError(
-            _(
-                "Everyone has worked on this book. Invite an auditor, or approve it as it is."
-            )
+            _("Everyone has worked on this book. Invite an auditor, or approve it as it is.")
         )
     sample = random.SystemRandom().sample(unseen, min(size, len(unseen)))
     audit = Audit.objects.create(book=book, population=len(unseen), sampled=len(sample))

@@ -77,7 +77,7 @@ class Idle:
     @property
     def sentences(self) -> list[str]:
         wordings = (
-            _("Books that the model is still working on: %d."),
+            _("The model is still at work on %d of your books. More may come in a moment."),
             _("Spreads that other people have open: %d. They come back if they are left."),
             _("Spreads that are for other people to do: %d."),
             _("Spreads that wait for a supervisor or a reshoot: %d."),

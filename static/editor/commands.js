@@ -49,6 +49,7 @@ export const COMMANDS = {
   turnLeft: { keys: ["KeyQ"], repeats: true, run: ({ draft }, coarse) => draft.turn(-1, coarse) },
   turnRight: { keys: ["KeyE"], repeats: true, run: ({ draft }, coarse) => draft.turn(1, coarse) },
 
+  otherAnswer: { keys: ["KeyY"], run: ({ draft }) => draft.takeNextPass() },
   twoPages: { keys: ["KeyB"], run: ({ draft }) => draft.setLayout("spread") },
   onePage: { keys: ["KeyO"], run: ({ draft }) => draft.setLayout("single") },
   foldOut: { keys: ["KeyF"], run: ({ draft }) => draft.setLayout("foldout") },

@@ -17,7 +17,7 @@ export async function flagWithNote(session, state, heading) {
 }
 
 export async function showHistory(session) {
-  await session.outbox.flush();
+  await session.outbox.settle();
   const { id } = session.task.spread;
   const edits = await api(`spreads/${id}/edits`);
   const button = (value, label) => element("button", { value }, label);
@@ -47,7 +47,7 @@ export async function showHistory(session) {
 }
 
 export async function undoBatch(session, batch) {
-  await session.outbox.flush();
+  await session.outbox.settle();
   const { edited_since: kept } = await api(`batches/${batch}/undo`, {});
   await session.reload();
   say(kept ? interpolate(gettext("Undone, but for the spreads edited since: %s."), [kept]) : gettext("Undone."));

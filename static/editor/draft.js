@@ -20,7 +20,7 @@ export class Draft {
     this.crops = this.saved;
     this.asked = asked;
     this.edge = null;
-    const inReadingOrder = spread.book.direction === "rtl" ? this.sides.toReversed() : this.sides;
+    const inReadingOrder = spread.book.direction === "rtl" ? [...this.sides].reverse() : this.sides;
     this.side = inReadingOrder.find((side) => asked.includes(side)) ?? inReadingOrder[0];
   }
 
@@ -66,6 +66,13 @@ export class Draft {
 
   turn(way, coarse) {
     if (this.crop) this.setCrop(this.crop.turned(way * FINE_TURN * (coarse ? COARSE : 1)), `${this.side} ${way}`);
+  }
+
+  /** When the model's two answers differ, one of them is often right. */
+  takeNextPass() {
+    const passes = this.spread.sides[this.side]?.passes.map(Rectangle.from) ?? [];
+    const next = passes[passes.findIndex((pass) => pass.equals(this.crop)) + 1];
+    if (passes.length) this.setCrop(next ?? this.saved[this.side], `${this.side} pass`);
   }
 
   setLayout(layout) {

@@ -12,7 +12,7 @@ const form = dialog.querySelector("form");
 export async function applyToMany(session) {
   const { draft, task } = session;
   if (!draft.crop) return;
-  await session.outbox.flush();
+  await session.outbox.settle();
   const ticked = selection.of(draft.spread.book.id);
   const isNudged = !draft.crop.equals(draft.saved[draft.side]);
   form.reset();

@@ -47,6 +47,12 @@ export class Outbox {
     return this.#sending;
   }
 
+  /** For what must come after every save. It fails at once when the server is away. */
+  async settle() {
+    if (this.trouble) throw new Error(this.trouble);
+    await this.flush();
+  }
+
   /** A spread's saves build on each other, so none goes after one that was refused. */
   #next() {
     return this.entries.find((entry) => !this.of(entry.spread).some((each) => each.refusal));

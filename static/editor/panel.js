@@ -48,15 +48,17 @@ export function showDraft(draft, picture, options) {
   const previews = [...byId("previews").children];
   for (const button of previews) {
     button.hidden = !draft.sides.includes(button.dataset.side);
-    button.ariaPressed = button.dataset.side === draft.side;
+    button.setAttribute("aria-pressed", button.dataset.side === draft.side);
   }
   for (const button of previews.filter(({ hidden }) => !hidden)) {
     drawPage(button.firstElementChild, picture, draft.spread.size, draft.crops[button.dataset.side]);
   }
   for (const button of document.querySelectorAll("[data-layout]")) {
-    button.ariaPressed = button.dataset.layout === draft.layout;
+    button.setAttribute("aria-pressed", button.dataset.layout === draft.layout);
   }
-  document.querySelector("[data-command=grid]").ariaPressed = options.grid;
+  for (const option of ["grid", "ghosts"]) {
+    document.querySelector(`[data-command=${option}]`).setAttribute("aria-pressed", options[option]);
+  }
   byId("accept").firstElementChild.textContent = draft.isChanged ? gettext("Save") : gettext("Accept");
   byId("comparing").hidden = !options.comparing;
 }

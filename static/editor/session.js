@@ -118,7 +118,7 @@ export class Session {
 
   /** Fetches the spreads again after a change that the server worked out. */
   async reload() {
-    await this.outbox.flush();
+    await this.outbox.settle();
     const nearby = this.task ? [this.task, ...this.source.ahead(this.task)] : [];
     for (const task of this.source.tasks) task.stale = true;
     await Promise.all(nearby.map((task) => this.#refresh(task)));

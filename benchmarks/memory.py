@@ -1,0 +1,38 @@
+"""The worker's peak memory while a book is proposed, calibrated and exported. Linux only.
+
+python -m benchmarks.memory FULL_SIZE_FOLDER
+"""
+
+import re
+import tempfile
+from pathlib import Path
+
+import click
+
+from benchmarks.captures import make_captures
+from harness.installation import Installation
+
+
+def peak_megabytes(pid: int) -> int:
+    status = Path(f"/proc/{pid}/status").read_text()
+    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) // 1024
+
+
+@click.command()
+@click.argument("originals", type=click.Path(exists=True, path_type=Path))
+def main(originals: Path) -> None:
+    with tempfile.TemporaryDirectory() as scratch:
+        for count in (50, 500):
+            make_captures(originals, Path(scratch, "book"), count)
+            with Installation(Path(scratch, str(count))) as studio:
+                (api,) = studio.people(sana="supervisor")
+                studio.start()
+                studio.run("add", "Book", Path(scratch, "book"), "--direction=ltr")
+                api.calibrate(1)
+                api.export(1)
+                web, worker = (peak_megabytes(process.pid) for process in studio.processes())
+                click.echo(f"{count} spreads: worker {worker} MB, web {web} MB")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""Throwaway installations, servers and books, for the tests and the benchmarks alike."""

@@ -1,0 +1,61 @@
+#!/usr/bin/env python3
+"""Sets PageImprover up in .venv when that is needed, and runs it.
+
+python3 run.py studio --sample    any `pageimprover` command
+python3 run.py test               the linters, the type check and the tests
+"""
+
+import hashlib
+import os
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+SOURCE = Path(__file__).resolve().parent
+PROGRAMS = SOURCE / ".venv" / "bin"
+CONSTRAINTS = SOURCE / "constraints.txt"
+CPU_INDEX = "https://download.pytorch.org/whl/cpu"
+CHECKS = ("ruff check", "ruff format --check", "mypy", "lint-imports")
+
+
+def pip_install(*arguments: str, quiet: bool = False) -> bool:
+    command = [PROGRAMS / "python", "-m", "pip", "install", "-c", CONSTRAINTS, *arguments]
+    output = subprocess.DEVNULL if quiet else sys.stderr
+    return not subprocess.run(command, cwd=SOURCE, stdout=output, stderr=output).returncode
+
+
+def install_cpu_torch() -> None:
+    """PyPI's build for Linux brings several gigabytes of CUDA, so it is the last resort."""
+    for origin in (["--no-index"], ["--index-url", CPU_INDEX, "--retries", "1"]):
+        if pip_install("--no-deps", *origin, "torch", quiet=True):
+            return
+
+
+def set_up(target: str) -> None:
+    wanted = (SOURCE / "pyproject.toml").read_bytes() + CONSTRAINTS.read_bytes() + target.encode()
+    stamp = PROGRAMS.parent / f"installed-{hashlib.sha256(wanted).hexdigest()[:16]}"
+    if stamp.exists():
+        return
+    print("Setting up. The first time, this takes a few minutes.", file=sys.stderr)
+    venv.create(PROGRAMS.parent, with_pip=True, symlinks=True)
+    install_cpu_torch()
+    if not pip_install("--quiet", "--editable", target):
+        sys.exit("The set-up failed. pip's messages above say why.")
+    stamp.touch()
+
+
+def main(arguments: list[str]) -> None:
+    if sys.version_info < (3, 11):  # noqa: UP036
+        sys.exit("PageImprover needs Python 3.11 or later.")
+    if arguments[:1] != ["test"]:
+        set_up(".")
+        os.execv(PROGRAMS / "pageimprover", ["pageimprover", *arguments])
+    set_up(".[dev]")
+    for program, *options in (*map(str.split, CHECKS), ["pytest", *arguments[1:]]):
+        if status := subprocess.run([PROGRAMS / program, *options], cwd=SOURCE).returncode:
+            sys.exit(status)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])
