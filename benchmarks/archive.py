@@ -35,11 +35,17 @@ def fill(books: int) -> None:
             items = Item.objects.filter(queue__book=book)
             Edit.objects.bulk_create(
                 Edit(
-                    spread_id=spread, master_id=master, revision=1, author=rng.choice(people),
-                    action=Action.ACCEPT, layout="spread", crops=crops, seen=dict.fromkeys(crops, 1),
+                    spread_id=spread,
+                    master_id=master,
+                    revision=1,
+                    author=rng.choice(people),
+                    action=Action.ACCEPT,
+                    layout="spread",
+                    crops=crops,
+                    seen=dict.fromkeys(crops, 1),
                 )
                 for spread, master in items.values_list("spread", "spread__master")
-            )  # fmt: skip
+            )
             items.update(state=State.DONE)
             book.stage = "ready"
             book.save()

@@ -80,6 +80,7 @@ def test_a_stale_save_is_shown_and_loses_nothing(installation, open_page, sana, 
     expect(omar.locator("#saving")).to_contain_text("Unsaved: 1")
     omar.keyboard.press("c")
     expect(omar.locator("#comparing")).to_be_visible()
+    assert showing(omar, 2) == 1
     omar.keyboard.press(key)
     expect(omar.locator("#saving")).to_have_text("Saved")
     newest = sana("spreads/1/edits")[0]
