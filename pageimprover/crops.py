@@ -101,5 +101,21 @@ def mirror(corners: Corners, width: float) -> Corners:
     return corners[[1, 0, 3, 2]] * (-1, 1) + (width, 0)
 
 
+def turn_outlines(outlines: Outlines, size: tuple[int, int], start: int, end: int) -> Outlines:
+    """Follow a photograph of `size` from one number of quarter turns clockwise to another."""
+    for _ in range((end - start) % 4):
+        outlines = {
+            side: np.roll(corners[:, ::-1] * (-1, 1) + (size[1], 0), 1, axis=0)
+            for side, corners in outlines.items()
+        }
+        size = size[::-1]
+    return {side_after_turn(side, start, end): corners for side, corners in outlines.items()}
+
+
+def side_after_turn(side: str, start: int, end: int) -> str:
+    """Any half turn swaps left and right, and four quarter turns bring them back."""
+    return side if start % 4 // 2 == end % 4 // 2 else FACING[side]
+
+
 def mirror_outlines(outlines: Outlines, width: float) -> Outlines:
     return {FACING[side]: mirror(corners, width) for side, corners in outlines.items()}

@@ -6,7 +6,7 @@ import numpy as np
 from pageimprover import photographs
 from pageimprover.arrays import Pixels
 from pageimprover.crops import Rectangle
-from pageimprover.photographs import Photograph, Source
+from pageimprover.photographs import Photograph
 
 PAGE_QUALITY = 95
 WHITE = (255, 255, 255)
@@ -28,9 +28,8 @@ def cut(photograph: Photograph, crop: Rectangle) -> Pixels:
     )
 
 
-def finished_pages(source: Source, crops: list[Rectangle]) -> list[bytes]:
+def finished_pages(master: Photograph, crops: list[Rectangle]) -> list[bytes]:
     """Pages of one photograph as JPEG files at its own resolution."""
-    master = photographs.read(source)
     return [
         photographs.encode_jpeg(cut(master, crop), PAGE_QUALITY, master.icc_profile)
         for crop in crops

@@ -11,3 +11,11 @@ class UnreadablePhotographError(PageImproverError):
 
 class ModelContractError(PageImproverError):
     """The weights are damaged, or were made for another version of the code."""
+
+
+class SeveralPagesError(UnreadablePhotographError):
+    """The file holds a photograph on each page, so the caller must say which it wants."""
+
+    def __init__(self, count: int) -> None:
+        super().__init__(f"It holds {count} pages.")
+        self.count = count

@@ -12,10 +12,11 @@ import onnxruntime
 from pageimprover.arrays import Array, Corners, Pixels
 from pageimprover.crops import FACING, PAGE, Rectangle, mirror, whole_side
 from pageimprover.errors import PageImproverError
+from pageimprover.limits import SHORTEST_SIDE
 from pageimprover.network import contract
 from pageimprover.network.outlines import find_outline
 from pageimprover.network.tile import CLASSES, MASK_SIZE, make_tile
-from pageimprover.photographs import SHORTEST_SIDE, WORKING_LONGEST, Photograph
+from pageimprover.photographs import WORKING_LONGEST, Photograph
 from pageimprover.predictions import SIDES_OF_KIND, SINGLE, SPREAD, Prediction, Side
 
 BUILT_IN = Path(__file__).parent / "weights" / "geometry"

@@ -14,7 +14,9 @@ from pageimprover.calibrating.picks import Candidate, suggest
 from pageimprover.crops import Rectangle
 from pageimprover.cutting import finished_pages
 from pageimprover.errors import PageImproverError, UnreadablePhotographError
+from pageimprover.folders import page_name, refuse_raw
 from pageimprover.labels import check_on_photograph
+from pageimprover.limits import MOST_SPREADS
 from pageimprover.model import GeometryModel
 from pageimprover.ordering import in_reading_order, page_file_name
 from pageimprover.parallel import map_in_order
@@ -69,6 +71,21 @@ class Result:
         }
 
 
+def with_pages_apart(files: Mapping[str, Path]) -> dict[str, Path]:
+    """Each page of a TIFF or PDF gets a name and a path, as though the file were a folder."""
+    shots: dict[str, Path] = {}
+    for name, path in files.items():
+        try:
+            count = photographs.count_pages(path)
+        except (UnreadablePhotographError, OSError):
+            count = 1
+        if count > MOST_SPREADS:
+            raise PageImproverError(f"{path} holds more than {MOST_SPREADS} pages.")
+        pages = {page_name(name, frame): path / str(frame) for frame in range(1, count + 1)}
+        shots |= pages if count > 1 else {name: path}
+    return shots
+
+
 def crop_book(
     model: GeometryModel, files: Mapping[str, Path], picks: Mapping[Path, Outlines]
 ) -> list[Result | Failure]:
@@ -84,16 +101,18 @@ def crop_book(
 
 
 def crop_unrelated(
-    model: GeometryModel, paths: list[Path], picks: Mapping[Path, Outlines]
+    model: GeometryModel, files: list[tuple[str, Path]], picks: Mapping[Path, Outlines]
 ) -> Iterator[Result | Failure]:
     """A pick among unrelated photographs is used as drawn, and teaches the others nothing."""
-    copies = {path: _read_pick(path, picks[path]) for path in paths if path in picks}
-    return _crop_each(model, [(path.name, path) for path in paths], picks, None, copies)
+    copies = {path: _read_pick(path, picks[path]) for _, path in files if path in picks}
+    return _crop_each(model, files, picks, None, copies)
 
 
 def write_pages(results: list[Result], folder: Path, direction: str) -> None:
     def render(result: Result) -> list[bytes]:
-        return finished_pages(result.path, in_reading_order(result.crops, direction))
+        file, frame = _locate(result.path)
+        master = photographs.read(file, frame=frame)
+        return finished_pages(master, in_reading_order(result.crops, direction))
 
     folder.mkdir(parents=True, exist_ok=True)
     total = sum(len(result.crops) for result in results)
@@ -103,9 +122,19 @@ def write_pages(results: list[Result], folder: Path, direction: str) -> None:
             file.write(page)
 
 
+def _locate(path: Path) -> tuple[Path, int]:
+    is_page = path.name.isdecimal() and path.parent.is_file()
+    return (path.parent, int(path.name)) if is_page else (path, 0)
+
+
+def _working_copy(path: Path) -> Photograph:
+    refuse_raw(path.name)
+    return photographs.read_working_copy(*_locate(path))
+
+
 def _read_pick(path: Path, outlines: Outlines) -> Photograph | None:
     try:
-        copy = photographs.read_working_copy(path)
+        copy = _working_copy(path)
     except (UnreadablePhotographError, OSError):
         return None
     try:
@@ -125,7 +154,7 @@ def _crop_each(
     def crop(file: tuple[str, Path]) -> Result | Failure:
         name, path = file
         try:
-            copy = copies.get(path) or photographs.read_working_copy(path)
+            copy = copies.get(path) or _working_copy(path)
         except UnreadablePhotographError as error:
             return Failure(name, str(error))
         except OSError as error:

@@ -27,7 +27,7 @@ class Bow:
         """The straight edges that best follow a bowed leaf."""
         bowed = corners.copy()
         for ends in ([0, 1], [3, 2]):
-            x, y = np.linspace(*corners[ends], 24).T
+            x, y = np.linspace(corners[ends[0]], corners[ends[1]], 24).T
             line = np.polyfit(x, self.centre_y + (y - self.centre_y) * self.scale(x), 1)
             bowed[ends, 1] = np.polyval(line, corners[ends, 0])
         return bowed

@@ -43,7 +43,7 @@ def paint_face(
         tint = paper / np.maximum(np.percentile(face[::8, ::8], 75, axis=(0, 1)), 60)
         face = cv2.transform(face.astype(np.float32), np.diag(tint))
     else:
-        ink = _lay_out(page, size, book, shot).astype(np.float32)
+        ink: Pixels = _lay_out(page, size, book, shot).astype(np.float32)
         strength = shot.uniform(0.55, 1)
         tint = np.column_stack([np.diag(paper / 255 * strength), paper * (1 - strength)])
         face = cv2.transform(ink, tint)
@@ -80,9 +80,11 @@ def _add_rules(ink: Pixels, block: Array, book: Generator) -> None:
 
 
 def _plate(shape: tuple[int, ...], rng: Generator) -> Pixels:
-    tones = (paint.flat(shape, paint.any_colour(rng)) for _ in range(2))
+    one, other = (paint.flat(shape, paint.any_colour(rng)) for _ in range(2))
     blend = np.clip(paint.noise(rng, shape, (6, 8)) + 0.5, 0, 1)
-    return paint.to_bytes(paint.shade(paint.over(*tones, blend), paint.mottle(rng, shape, 0.25)))
+    return paint.to_bytes(
+        paint.shade(paint.over(one, other, blend), paint.mottle(rng, shape, 0.25))
+    )
 
 
 def _ageing(shape: tuple[int, ...], wear: float, rng: Generator) -> Array:

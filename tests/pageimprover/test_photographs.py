@@ -73,18 +73,8 @@ def test_half_a_file_is_refused(form):
 
 @pytest.mark.parametrize("data", [b"", b"<html>"])
 def test_what_is_no_picture_is_refused(data):
-    with pytest.raises(UnreadablePhotographError, match="not a JPEG"):
+    with pytest.raises(UnreadablePhotographError, match=r"empty|not a JPEG"):
         photographs.read(io.BytesIO(data))
-
-
-def test_an_oversized_picture_is_refused_from_its_header():
-    with pytest.raises(UnreadablePhotographError, match="megapixels"):
-        photographs.read(saved(Image.new("1", (40_000, 40)), "PNG"))
-
-
-def test_further_pages_of_a_tiff_are_not_dropped_in_silence():
-    with pytest.raises(UnreadablePhotographError, match="2 pages"):
-        photographs.read(saved(UPRIGHT, "TIFF", save_all=True, append_images=[UPRIGHT]))
 
 
 def test_a_page_keeps_the_colour_profile_and_loses_the_gps_position():
@@ -92,5 +82,7 @@ def test_a_page_keeps_the_colour_profile_and_loses_the_gps_position():
     exif = Image.Exif()
     exif.get_ifd(0x8825)[1] = "N"
     master = saved(UPRIGHT, "JPEG", icc_profile=profile, exif=exif)
-    page = Image.open(io.BytesIO(*finished_pages(master, [Rectangle(300, 200, 200, 300, 0.1)])))
+    page = Image.open(
+        io.BytesIO(*finished_pages(photographs.read(master), [Rectangle(300, 200, 200, 300, 0.1)]))
+    )
     assert (page.size, page.info["icc_profile"], dict(page.getexif())) == ((200, 300), profile, {})

@@ -1,0 +1,124 @@
+"""The client that sends folders of photographs to a server. Running it again resumes."""
+
+import hashlib
+import threading
+from collections.abc import Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import requests
+from requests.adapters import HTTPAdapter, Retry
+from tqdm import tqdm
+
+from pageimprover import limits
+from pageimprover.errors import PageImproverError
+
+SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 15, 1800
+
+
+class ServerRefusalError(PageImproverError):
+    """The server understood, and said no to this one request."""
+
+
+class Server:
+    def __init__(self, url: str, token: str) -> None:
+        url = url if "://" in url else f"http://{url}"
+        self.api, self._token = url.rstrip("/").removesuffix("/api") + "/api/", token.strip()
+        self._local = threading.local()
+
+    def call(self, method: str, path: str, **options: Any) -> Any:
+        try:
+            response = self._session().request(
+                method, self.api + path, timeout=(SECONDS_TO_CONNECT, SECONDS_TO_ANSWER),
+                allow_redirects=False, **options,
+            )  # fmt: skip
+            answer: Any = None if response.status_code == 204 else response.json()
+        except requests.JSONDecodeError as error:
+            status = f"{response.status_code} {response.reason}"
+            raise PageImproverError(f"{self.api} answered {status}, and not as the API.") from error
+        except requests.RequestException as error:
+            raise PageImproverError(
+                f"{self.api} cannot be reached. Run this again to go on. {error}"
+            ) from error
+        if not response.ok:
+            about_this_request = response.status_code in (400, 409, 413)
+            raise (ServerRefusalError if about_this_request else PageImproverError)(
+                answer["detail"]
+            )
+        return answer
+
+    def _session(self) -> requests.Session:
+        if not hasattr(self._local, "session"):
+            session = self._local.session = requests.Session()
+            session.auth = self._sign
+            # Every request that this client makes is harmless to repeat.
+            retry = Retry(5, backoff_factor=0.5, allowed_methods=None, status_forcelist=(502, 503))
+            session.mount(self.api, HTTPAdapter(max_retries=retry))
+        return self._local.session
+
+    def _sign(self, request: requests.PreparedRequest) -> requests.PreparedRequest:
+        request.headers["Authorization"] = f"Bearer {self._token}"
+        return request
+
+
+def find_or_create_book(server: Server, name: str, direction: str, collection: str) -> Any:
+    found = server.call("GET", "books/", params={"name": name})["results"]
+    if len(found) > 1:
+        raise ServerRefusalError(f'Several books are called "{name}". Name it by its identifier.')
+    if found and direction not in ("", found[0]["direction"]):
+        raise ServerRefusalError(f'"{name}" is on the server, and reads the other way.')
+    if found:
+        return found[0]
+    details = {"title": name, **({"direction": direction} if direction else {})}
+    if collection:
+        named = server.call("GET", "collections/", params={"name": collection})["results"]
+        if not named:
+            raise PageImproverError(f'You have no collection called "{collection}".')
+        details["collection"] = named[0]["id"]
+    return server.call("POST", "books/", json=details)
+
+
+def send_photographs(
+    server: Server, book: Any, files: Mapping[str, Path], at_once: int, adding: bool
+) -> Iterator[str]:
+    """Sends what the server lacks, and yields why it refused any."""
+    path = f"books/{book['id']}/"
+    uploads = server.call("POST", f"{path}check/", json={"names": list(files)})["uploads"]
+    known = {(upload["name"], upload["sha256"]) for upload in uploads}
+    known_names = {name for name, _ in known}
+    if (
+        book["spread_count"]
+        and not adding
+        and not any((n, _sha256(files[n])) in known for n in known_names)
+    ):
+        raise ServerRefusalError(
+            f'"{book["title"]}" holds other photographs. Pass --add if these belong with them.'
+        )
+
+    def send(name: str) -> str:
+        if files[name].stat().st_size > limits.most_bytes(name):
+            return f"{name} is over the limit of size."
+        sha256 = _sha256(files[name])
+        if (name, sha256) in known:
+            return ""
+        try:
+            with files[name].open("rb") as file:
+                query = {"name": name, "sha256": sha256}
+                body = file.read() if files[name].stat().st_size < 2**25 else file
+                server.call("PUT", f"{path}photographs/", params=query, data=body)
+        except ServerRefusalError as error:
+            return str(error)
+        return ""
+
+    pool = ThreadPoolExecutor(at_once)
+    try:
+        sent = tqdm(pool.map(send, files), book["title"], len(files), unit="photo", disable=None)
+        yield from filter(None, sent)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def _sha256(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
