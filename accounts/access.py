@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.request import Request
 
-from accounts.models import User
+from accounts.models import Role, User
 
 View = TypeVar("View", bound=Callable[..., Any])
 
@@ -23,6 +23,11 @@ def person(request: HttpRequest | Request) -> User:
 def require_supervisor(user: User) -> None:
     if not user.is_supervisor:
         raise PermissionDenied(_("Only a supervisor can do this."))
+
+
+def require_administrator(user: User) -> None:
+    if user.role != Role.ADMINISTRATOR:
+        raise PermissionDenied(_("Only an administrator can do this."))
 
 
 def for_supervisors(view: View) -> View:

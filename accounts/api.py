@@ -1,6 +1,5 @@
-from typing import Any
-
 from django.db.models import QuerySet
+from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status, viewsets
 from rest_framework.decorators import action
 from rest_framework.permissions import IsAuthenticated
@@ -9,6 +8,7 @@ from rest_framework.response import Response
 
 from accounts import links, services
 from accounts.access import IsSupervisor, person
+from accounts.api_tools import shape, validated
 from accounts.models import ApiToken, User
 
 
@@ -31,10 +31,18 @@ class TokenSerializer(serializers.ModelSerializer):
         fields = ["id", "name", "created_at"]
 
 
-def validated(serializer: type[serializers.Serializer], data: Any, **options: Any) -> Any:
-    checked = serializer(data=data, **options)
-    checked.is_valid(raise_exception=True)
-    return checked.validated_data
+class InvitedSerializer(PersonSerializer):
+    link = serializers.CharField()
+
+    class Meta(PersonSerializer.Meta):
+        fields = [*PersonSerializer.Meta.fields, "link"]
+
+
+class NewTokenSerializer(TokenSerializer):
+    secret = serializers.CharField()
+
+    class Meta(TokenSerializer.Meta):
+        fields = [*TokenSerializer.Meta.fields, "secret"]
 
 
 class People(viewsets.ReadOnlyModelViewSet):
@@ -42,6 +50,7 @@ class People(viewsets.ReadOnlyModelViewSet):
     serializer_class = PersonSerializer
     permission_classes = [IsSupervisor]
 
+    @extend_schema(request=InviteSerializer, responses={201: InvitedSerializer})
     def create(self, request: Request) -> Response:
         user = services.invite(person(request), **validated(InviteSerializer, request.data))
         link = request.build_absolute_uri(links.password_path(user))
@@ -52,6 +61,7 @@ class People(viewsets.ReadOnlyModelViewSet):
         changed = services.change_person(person(request), user, **changes)
         return Response(PersonSerializer(changed).data)
 
+    @extend_schema(request=None, responses=shape(dict[str, str]))
     @action(["post"], detail=True, url_path="password-link")
     def password_link(self, request: Request, pk: str) -> Response:
         path = services.password_link(person(request), self.get_object())
@@ -63,11 +73,13 @@ class People(viewsets.ReadOnlyModelViewSet):
 
 
 class Tokens(mixins.ListModelMixin, mixins.DestroyModelMixin, viewsets.GenericViewSet):
+    queryset = ApiToken.objects.none()
     serializer_class = TokenSerializer
 
     def get_queryset(self) -> QuerySet[ApiToken]:
         return person(self.request).tokens.all()
 
+    @extend_schema(responses={201: NewTokenSerializer})
     def create(self, request: Request) -> Response:
         name = validated(TokenSerializer, request.data)["name"]
         token, secret = services.create_token(person(request), name)

@@ -9,7 +9,7 @@ from accounts.models import User
 
 
 class PasswordTokens(PasswordResetTokenGenerator):
-    def _make_hash_value(self, user: User, timestamp: int) -> str:  # type: ignore[override]
+    def _make_hash_value(self, user: User, timestamp: int) -> str:
         # Whoever issued a link must not gain by it when its person is promoted.
         return f"{super()._make_hash_value(user, timestamp)}{user.role}{user.is_active}"
 

@@ -3,8 +3,9 @@
 from celery import current_app
 from django.db import transaction
 from django.db.models import F
+from django.utils import timezone
 
-from books.models import Book
+from books.models import Book, Stage
 
 WAKE_TASK = "pageimprover.wake"
 
@@ -12,14 +13,29 @@ WAKE_TASK = "pageimprover.wake"
 def lock(book_id: int) -> Book:
     """Take the book's row for this transaction. Writers to one book go one at a time."""
     # `select_for_update` does nothing on SQLite.
-    Book.objects.filter(pk=book_id).update(changed=F("changed"))
-    return Book.objects.get(pk=book_id)
+    Book.with_bin.filter(pk=book_id).update(changed=F("changed"))
+    return Book.with_bin.get(pk=book_id)
 
 
 def mark_changed(book_id: int) -> None:
     """Call this with the book locked, in the transaction that changes it."""
     if Book.objects.filter(pk=book_id, changed=False).update(changed=True):
         transaction.on_commit(wake_a_worker, robust=True)
+
+
+def mark_mended(book_id: int) -> None:
+    """Its order or extent is another now, though no crop is."""
+    Book.objects.filter(pk=book_id).update(mended=True)
+    mark_changed(book_id)
+
+
+def start_again(book: Book, receiving: bool) -> None:
+    """Its photographs have changed, so it goes through each stage again. Done work stays done."""
+    stage = Stage.RECEIVING if receiving else Stage.PROPOSING
+    Book.objects.filter(pk=book.pk).update(
+        receiving=receiving, stage=stage, stage_since=timezone.now()
+    )
+    mark_changed(book.pk)
 
 
 def wake_a_worker() -> None:

@@ -1,14 +1,17 @@
 """Adds a book from files on the server."""
 
+import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from books import intake, services
+from books import intake, masters, services
 from books.errors import ConflictError
 from books.models import Book, Collection, Master
+from books.receiving import receive
+from pageimprover.errors import PageImproverError
 from pageimprover.parallel import map_in_order
 
 
@@ -20,18 +23,21 @@ def add_folder(
     collection: Collection | None = None,
 ) -> Book:
     def store(name: str) -> tuple[str, Master]:
-        with files[name].open("rb") as file:
-            return name, intake.store_master(name, file)
+        with files[name].open("rb") as content, receive(name, content) as file:
+            return name, masters.store(file)
 
     intake.check_count(len(files))
-    book = Book.objects.filter(title=services.tidy_title(title)).first()
-    if book:
+    if services.books_called(title):
+        book = services.find_book(title)
         _check_same_book(book, files, direction, collection)
     else:
         book = services.create_book(None, title, direction, collection=collection)
     stored = map_in_order(store, files)
     for name, master in tqdm(stored, "Copying", len(files), unit="photo", disable=None):
-        intake.attach(book, name, master)
+        try:
+            intake.attach(book, name, master)
+        except PageImproverError as error:
+            raise PageImproverError(f"{name}: {error}") from error
     intake.finish(book, passed_over)
     book.refresh_from_db()
     return book
@@ -41,15 +47,11 @@ def _check_same_book(
     book: Book, files: Mapping[str, Path], direction: str, collection: Collection | None
 ) -> None:
     """A title used twice by mistake must not pour one book into another."""
-    known = dict(book.spreads.values_list("name", "master"))
     offered = {intake.tidy_name(name): path for name, path in files.items()}
-    same = (
-        direction in ("", book.direction)
-        and collection in (None, book.collection)
-        and all(name in offered for name in known)
-        and all(_sha256(offered[name]) == sha256 for name, sha256 in known.items())
-    )
-    if not same:
+    known = list(book.uploads.values_list("name", "master"))
+    shares_a_file = any(name in offered and _sha256(offered[name]) == sha for name, sha in known)
+    agrees = direction in ("", book.direction) and collection in (None, book.collection)
+    if not agrees or (known and not shares_a_file):
         raise ConflictError(
             _('There is already a book called "%s", with other photographs or settings.') % book
         )
@@ -57,4 +59,4 @@ def _check_same_book(
 
 def _sha256(path: Path) -> str:
     with path.open("rb") as file:
-        return intake.sha256_of(file)
+        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -4,7 +4,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from books.models import Book, Collection
+from books.models import DETAILS, Book, Collection
 
 TEXT = forms.TextInput({"dir": "auto"})
 
@@ -12,9 +12,9 @@ TEXT = forms.TextInput({"dir": "auto"})
 class BookForm(forms.ModelForm):
     class Meta:
         model = Book
-        fields = ["title", "author", "identifier", "collection", "direction", "notes"]
+        fields = DETAILS
         widgets = {
-            **dict.fromkeys(["title", "author", "identifier"], TEXT),
+            **dict.fromkeys(["title", "volume", "author", "identifier", "language"], TEXT),
             "notes": forms.Textarea({"dir": "auto", "rows": 3}),
         }
 

@@ -1,6 +1,9 @@
+import hashlib
 from typing import Any, Self
 
+from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
+from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
@@ -24,6 +27,7 @@ class Stage(models.TextChoices):
     APPROVED = "approved", _("Approved")
 
 
+UNREAD_STAGES = (Stage.RECEIVING, Stage.PROPOSING)
 MACHINE_STAGES = (Stage.PROPOSING, Stage.ADAPTING)
 FINISHED_STAGES = (Stage.READY, Stage.AUDIT, Stage.APPROVED)
 
@@ -59,34 +63,86 @@ class BookQuerySet(models.QuerySet["Book"]):
         return self.filter(*(models.Q(search_text__contains=word) for word in words))
 
 
+class ShelvedBooks(models.Manager["Book"]):
+    def get_queryset(self) -> models.QuerySet["Book"]:
+        return super().get_queryset().filter(binned_at=None)
+
+
+ShelvedBookManager = ShelvedBooks.from_queryset(BookQuerySet)
+DETAILS = (
+    *("title", "volume", "author", "identifier", "language", "collection", "direction"),
+    *("expected_pages", "page_width_mm", "page_height_mm", "ppi", "notes"),
+)
+
+
+def _between(least: int, most: int) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
+
+
 class Book(models.Model):
-    title = models.CharField(_("title"), max_length=500, unique=True)
+    title = models.CharField(_("title"), max_length=500)
+    volume = models.CharField(_("volume"), max_length=50, blank=True)
     author = models.CharField(_("author"), max_length=500, blank=True)
     identifier = models.CharField(_("shelf mark or identifier"), max_length=200, blank=True)
+    language = models.CharField(_("language"), max_length=100, blank=True)
     notes = models.TextField(_("notes"), max_length=10_000, blank=True)
     direction = models.CharField(_("reading direction"), max_length=3, choices=Direction)
     collection = models.ForeignKey(
         Collection, models.PROTECT, "books", null=True, blank=True, verbose_name=_("collection")
     )
+    expected_pages = models.PositiveIntegerField(
+        _("expected pages, with covers"), null=True, blank=True, validators=_between(1, 100_000)
+    )
+    page_width_mm = models.FloatField(
+        _("page width, mm"), null=True, blank=True, validators=_between(5, 5000)
+    )
+    page_height_mm = models.FloatField(
+        _("page height, mm"), null=True, blank=True, validators=_between(5, 5000)
+    )
+    ppi = models.PositiveIntegerField(
+        _("pixels an inch"), null=True, blank=True, validators=_between(10, 10_000)
+    )
+
+    key = models.CharField(max_length=64, editable=False, db_index=True)
     search_text = models.TextField(editable=False, blank=True)
     receiving = models.BooleanField(default=True)
     changed = models.BooleanField(default=False, db_index=True)
+    mended = models.BooleanField(default=False, help_text="Its order or extent has changed.")
     stage = models.CharField(max_length=20, choices=Stage, default=Stage.RECEIVING)
     stage_since = models.DateTimeField(auto_now_add=True)
     spread_count = models.PositiveIntegerField(default=0)
     passed_over = models.JSONField(default=list, blank=True)
+    turn = models.PositiveSmallIntegerField(default=0, help_text="Given to each new photograph.")
+    order_chosen = models.BooleanField(default=False, help_text="A person settled the order.")
+    cameras = models.JSONField(default=list, blank=True, help_text="The interleaved folders.")
+    binned_at = models.DateTimeField(null=True, blank=True)
 
-    objects = BookQuerySet.as_manager()
+    objects = ShelvedBookManager()
+    with_bin = models.Manager["Book"]()
 
     class Meta:
         ordering = ["-id"]
+        constraints = [
+            models.UniqueConstraint(
+                fields=["key"], condition=models.Q(binned_at=None), name="one_book_a_key"
+            )
+        ]
 
     def __str__(self) -> str:
-        return self.title
+        return f"{self.title}, {self.volume}" if self.volume else self.title
 
-    def save(self, **options: Any) -> None:  # type: ignore[override]
-        self.search_text = fold(f"{self.title} {self.author} {self.identifier} {self.notes}")
+    def save(self, **options: Any) -> None:
+        self.key = self.own_key
+        self.search_text = fold(
+            f"{self} {self.author} {self.identifier} {self.language} {self.notes}"
+        )
         super().save(**options)
+
+    @property
+    def own_key(self) -> str:
+        """A book is told from the others by its identifier, or else by its title and volume."""
+        name = f"identifier {self.identifier}" if self.identifier else f"title {self}"
+        return hashlib.sha256(name.casefold().encode()).hexdigest()
 
 
 class Master(models.Model):
@@ -104,16 +160,21 @@ class Spread(models.Model):
     """One photograph's place in a book."""
 
     book = models.ForeignKey(Book, models.CASCADE, related_name="spreads")
-    name = models.CharField(max_length=500)
+    name = models.TextField()
     position = models.PositiveIntegerField()
+    placed = models.BooleanField(default=False, help_text="False until its upload is finished.")
+    excluded = models.BooleanField(default=False)
     master = models.ForeignKey(Master, models.PROTECT, related_name="+")
+    frame = models.PositiveIntegerField(default=0, help_text="Its page in a TIFF or PDF of many.")
+    turn = models.PositiveSmallIntegerField(default=0, help_text="Quarter turns clockwise.")
+    captured_at = models.CharField(max_length=21, blank=True)
+    recheck = models.TextField(blank=True, help_text="Why a person must look, however sure we are.")
     width = models.PositiveIntegerField(default=0)
     height = models.PositiveIntegerField(default=0)
     error = models.TextField(blank=True)
 
     class Meta:
         ordering = ["position"]
-        constraints = [models.UniqueConstraint(fields=["book", "name"], name="one_spread_a_name")]
         indexes = [
             models.Index(fields=["book", "position"], name="spreads_in_order"),
             models.Index(fields=["book"], condition=~models.Q(error=""), name="unreadable_spreads"),
@@ -125,3 +186,33 @@ class Spread(models.Model):
     @property
     def size(self) -> tuple[int, int]:
         return self.width, self.height
+
+    @property
+    def picture(self) -> str:
+        """Names the pixels that crops are drawn on."""
+        return f"{self.master_id[:24]}-{self.frame}-{self.turn}"
+
+    @property
+    def small_image(self) -> str:
+        return self.image_url("small") if self.width else ""
+
+    def image_url(self, size: str) -> str:
+        return reverse("photograph", args=[self.pk, self.picture, size])
+
+
+class Upload(models.Model):
+    """A file that a book was given. It keeps a master that a reshoot has replaced."""
+
+    book = models.ForeignKey(Book, models.CASCADE, related_name="uploads", db_index=False)
+    name = models.CharField(max_length=500)
+    master = models.ForeignKey(Master, models.PROTECT, related_name="uploads")
+    spread = models.ForeignKey(Spread, models.SET_NULL, null=True, related_name="+")
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [
+            models.UniqueConstraint(fields=["book", "name", "master"], name="one_upload")
+        ]
+
+    def __str__(self) -> str:
+        return self.name

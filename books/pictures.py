@@ -3,19 +3,20 @@
 from books import storage
 from books.models import Spread
 from pageimprover import photographs
+from pageimprover.folders import refuse_raw
 from pageimprover.photographs import Photograph
 
 
 def read_master(spread: Spread, longest: int | None = None) -> Photograph:
     with storage.open_stored(spread.master.file.name or "") as file:
-        return photographs.read(file, longest)
+        return photographs.read(file, longest, spread.frame).turned(spread.turn)
 
 
 def make_working_copy(spread: Spread) -> Photograph:
+    refuse_raw(spread.master.file.name or "")
     with storage.open_stored(spread.master.file.name or "") as file:
-        copy = photographs.read_working_copy(file)
-    encoded = photographs.encode_jpeg(copy.pixels, icc_profile=copy.icc_profile)
-    storage.write(_copy_name(spread), encoded)
+        copy = photographs.read_working_copy(file, spread.frame).turned(spread.turn)
+    storage.write(_copy_name(spread), photographs.encode_jpeg(copy.pixels))
     return copy
 
 
@@ -32,4 +33,4 @@ def working_copy(spread: Spread) -> Photograph:
 
 
 def _copy_name(spread: Spread) -> str:
-    return f"copies/{spread.master_id[:2]}/{spread.master_id}.jpg"
+    return f"copies/{spread.book_id}/{spread.picture}.jpg"

@@ -1,6 +1,7 @@
 """Creates books and collections, and changes their details."""
 
 import unicodedata
+from operator import attrgetter
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
@@ -8,7 +9,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from books import changes
+from books import changes, order
 from books.errors import ConflictError
 from books.models import Book, Collection
 from pageimprover.errors import PageImproverError
@@ -18,6 +19,7 @@ def tidy_title(title: str) -> str:
     return " ".join(unicodedata.normalize("NFC", title).split())
 
 
+@transaction.atomic
 def create_book(by: User | None, title: str, direction: str = "", **details: Any) -> Book:
     """`by` is nobody on the server's own command line."""
     book = Book(title=title, direction=direction, **details)
@@ -35,36 +37,62 @@ def create_book(by: User | None, title: str, direction: str = "", **details: Any
 @transaction.atomic
 def change_book(book: Book, **details: Any) -> Book:
     book = changes.lock(book.pk)
-    for field, value in details.items():
-        setattr(book, field, value)
-    return _save(book)
+    changed = {field for field, value in details.items() if getattr(book, field) != value}
+    for field in changed:
+        setattr(book, field, details[field])
+    _save(book)
+    if "direction" in changed:
+        order.swap_cameras(book)
+    if changed & {"direction", "expected_pages"}:
+        changes.mark_mended(book.pk)
+    return book
 
 
-def find_book(title: str) -> Book:
-    """By title, in any letter case where that leaves one book."""
-    title = tidy_title(title)
-    if book := Book.objects.filter(title=title).first():
-        return book
-    similar = list(Book.objects.matching(title)[:100])
-    same = [book for book in similar if book.title.casefold() == title.casefold()]
-    if len(same) == 1:
-        return same[0]
-    hint = _(" Similar titles: %s.") % "; ".join(map(str, similar[:5])) if similar else ""
-    raise PageImproverError(_('There is no book called "%s".') % title + hint)
+def books_called(name: str) -> list[Book]:
+    """By identifier, else by title and volume, else by title alone, in any letter case."""
+    name = tidy_title(name).casefold()
+    similar = list(Book.objects.matching(name))
+    for spelling in (attrgetter("identifier"), str, attrgetter("title")):
+        if found := [book for book in similar if name and spelling(book).casefold() == name]:
+            return found
+    return []
+
+
+def find_book(name: str) -> Book:
+    found = books_called(name)
+    if len(found) == 1:
+        return found[0]
+    others = (
+        f"{book} {book.identifier}".strip() for book in found or Book.objects.matching(name)[:5]
+    )
+    problem = _('Several books are called "%s".') if found else _('No book is called "%s".')
+    hint = "; ".join(others)
+    raise PageImproverError(f"{problem % name} {_('There is: %s.') % hint if hint else ''}".strip())
+
+
+def collections_called(name: str) -> list[Collection]:
+    wanted = tidy_title(name).casefold()
+    found = [
+        each for each in Collection.objects.all() if tidy_title(each.name).casefold() == wanted
+    ]
+    return [each for each in found if each.name == name] or found
 
 
 def find_collection(name: str) -> Collection:
-    collections = {collection.name: collection for collection in Collection.objects.all()}
-    folded = {tidy_title(key).casefold(): collection for key, collection in collections.items()}
-    if found := collections.get(name) or folded.get(tidy_title(name).casefold()):
-        return found
+    if found := collections_called(name):
+        return found[0]
     raise PageImproverError(_('There is no collection called "%s".') % name)
 
 
+def check_name_is_free(book: Book) -> None:
+    if Book.objects.filter(key=book.own_key).exclude(pk=book.pk).exists():
+        raise ConflictError(_('There is already a book called "%s".') % (book.identifier or book))
+
+
 def _save(book: Book) -> Book:
-    book.title = tidy_title(book.title)
-    if Book.objects.filter(title=book.title).exclude(pk=book.pk).exists():
-        raise ConflictError(_('There is already a book called "%s".') % book.title)
-    book.full_clean()
+    for field in ("title", "volume", "identifier"):
+        setattr(book, field, tidy_title(getattr(book, field)))
+    book.clean_fields(exclude=["key"])
+    check_name_is_free(book)
     book.save()
     return book

@@ -11,6 +11,10 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
 
+class Movable(File):
+    """A temporary file, which a storage on the same disk may take in place of a copy."""
+
+
 class DurableFolder(FileSystemStorage):
     """A file appears whole or not at all, and is on the disk when `save` returns."""
 
@@ -22,17 +26,19 @@ class DurableFolder(FileSystemStorage):
         new_folders = [folder for folder in path.parents if not folder.exists()]
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".partial")
+        os.close(handle)
         try:
-            with os.fdopen(handle, "wb") as file:
-                content.seek(0)
-                shutil.copyfileobj(content, file, 2**20)
-                file.flush()
-                os.fsync(file)
+            if isinstance(content, Movable):
+                shutil.move(content.name or "", draft)
+            else:
+                with Path(draft).open("wb") as file:
+                    file.writelines(content.chunks(2**20))
+            _flush(Path(draft))
             Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
         for entry in (path, *new_folders):
-            _flush_folder(entry.parent)
+            _flush(entry.parent)
         return name
 
 
@@ -49,8 +55,8 @@ def read(name: str) -> bytes:
         return file.read()
 
 
-def _flush_folder(folder: Path) -> None:
-    handle = os.open(folder, os.O_RDONLY)
+def _flush(path: Path) -> None:
+    handle = os.open(path, os.O_RDONLY)
     try:
         os.fsync(handle)
     finally:

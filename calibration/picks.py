@@ -42,5 +42,5 @@ def drawn(book: Book) -> list[Cropped]:
 
 
 def key_of(picks: list[Cropped], model_digest: str) -> str:
-    content = [model_digest, *((pick.spread.master_id, pick.drawn) for pick in picks)]
+    content = [model_digest, *((pick.spread.picture, pick.drawn) for pick in picks)]
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()

@@ -55,7 +55,14 @@ class Adapt(Step[Calibration | None]):
         key = picks.key_of(self.picks, geometry.digest)
         name = f"decoders/{subject}/{key}.onnx"
         storage.write(name, lesson.decoder.graph)
-        return Calibration(subject, key, geometry.digest, name, asdict(lesson.offset), lesson.kinds)
+        return Calibration(
+            book_id=subject,
+            key=key,
+            model_digest=geometry.digest,
+            decoder=name,
+            offset=asdict(lesson.offset),
+            kinds=lesson.kinds,
+        )
 
     def save(self, subject: int, result: Calibration | None) -> None:
         if result:

@@ -20,7 +20,7 @@ MARK = b"PageImprover pages"
 
 
 def file_name(book: Book) -> str:
-    words = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', " ", book.title)
+    words = re.sub(r'[\x00-\x1f\x7f/\\:*?"<>|]', " ", str(book))
     # File systems allow 255 bytes.
     stem = " ".join(words.encode()[:200].decode(errors="ignore").split()).strip(". ")
     return f"{stem or 'pages'}.zip"

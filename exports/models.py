@@ -1,7 +1,7 @@
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from books.models import Book, Spread
+from books.models import Book, Master, Spread
 
 
 class Format(models.TextChoices):
@@ -35,6 +35,9 @@ class ExportPage(models.Model):
     export = models.ForeignKey(Export, models.CASCADE, related_name="pages")
     number = models.PositiveIntegerField()
     spread = models.ForeignKey(Spread, models.CASCADE, related_name="+")
+    master = models.ForeignKey(Master, models.PROTECT, related_name="+", db_index=False)
+    frame = models.PositiveIntegerField()
+    turn = models.PositiveSmallIntegerField()
     corners = models.JSONField()
     file = models.CharField(max_length=200, help_text="Named after the master and the crop.")
     byte_count = models.BigIntegerField(null=True, help_text="Set once the page is rendered.")

@@ -22,7 +22,7 @@ def request_export(book: Book, format: str, unreviewed: bool = False) -> Export:
     book = changes.lock(book.pk)
     if not unreviewed:
         require_reviewed(book)
-    uncropped = book.spreads.filter(proposal=None)
+    uncropped = book.spreads.filter(proposal=None, excluded=False)
     failed = book.jobs.filter(failed=True).values("subject")
     if uncropped.filter(error="").exclude(pk__in=failed).exists():
         raise ConflictError(_("Crops are still being proposed. Try again when that is done."))
@@ -68,10 +68,16 @@ def unrendered(book: Book) -> QuerySet[ExportPage]:
 def _plan(book: Book) -> list[ExportPage]:
     pages = []
     for number, (cropped, side) in enumerate(pages_in_reading_order(book), 1):
-        corners = cropped.crop(side).as_list()
-        key = hashlib.sha256(f"{cropped.spread.master_id}{corners}".encode()).hexdigest()
-        file = f"pages/{book.pk}/{key}.jpg"
-        pages.append(ExportPage(number=number, spread=cropped.spread, corners=corners, file=file))
+        spread, corners = cropped.spread, cropped.crop(side).as_list()
+        key = hashlib.sha256(f"{spread.picture}{corners}".encode()).hexdigest()
+        page = ExportPage(number=number, corners=corners, file=f"pages/{book.pk}/{key}.jpg")
+        page.spread, page.master_id, page.frame, page.turn = (
+            spread,
+            spread.master_id,
+            spread.frame,
+            spread.turn,
+        )
+        pages.append(page)
     return pages
 
 

@@ -1,7 +1,8 @@
 from collections import defaultdict
 
-from books import storage
-from books.models import Book
+from books import pictures, storage
+from books.models import Book, Master, Spread
+from exports.models import ExportPage
 from exports.services import unrendered
 from pageimprover.crops import Rectangle
 from pageimprover.cutting import finished_pages
@@ -19,18 +20,24 @@ class RenderPages(Step[dict[str, int]]):
 
     def __init__(self, book: Book, subjects: list[int]) -> None:
         self.book = book
-        self.spreads = book.spreads.select_related("master").in_bulk(subjects)
-        self.wanted: dict[int, dict[str, Rectangle]] = defaultdict(dict)
-        for page in unrendered(book).filter(spread__in=subjects):
-            self.wanted[page.spread_id][page.file] = Rectangle.fit(page.corners)
+        self.wanted: dict[int, list[ExportPage]] = defaultdict(list)
+        for page in unrendered(book).filter(spread__in=subjects).select_related("master"):
+            self.wanted[page.spread_id].append(page)
 
     def compute(self, subject: int) -> dict[str, int]:
-        wanted = self.wanted[subject]
-        with storage.open_stored(self.spreads[subject].master.file.name or "") as master:
-            pages = dict(zip(wanted, finished_pages(master, list(wanted.values())), strict=True))
-        for name, page in pages.items():
-            storage.write(name, page)
-        return {name: len(page) for name, page in pages.items()}
+        # Each page is cut from the photograph as it was when its export was asked for.
+        by_picture: dict[tuple[Master, int, int], dict[str, Rectangle]] = defaultdict(dict)
+        for page in self.wanted[subject]:
+            by_picture[page.master, page.frame, page.turn][page.file] = Rectangle.fit(page.corners)
+        sizes = {}
+        for (master, frame, turn), crops in by_picture.items():
+            photograph = pictures.read_master(Spread(master=master, frame=frame, turn=turn))
+            for name, data in zip(
+                crops, finished_pages(photograph, [*crops.values()]), strict=True
+            ):
+                storage.write(name, data)
+                sizes[name] = len(data)
+        return sizes
 
     def save(self, subject: int, result: dict[str, int]) -> None:
         for name, byte_count in result.items():

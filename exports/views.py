@@ -3,7 +3,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from accounts.access import person
-from accounts.api import validated
+from accounts.api_tools import validated
 from exports import services
 from exports.api import ExportRequest
 from work.selectors import visible_books

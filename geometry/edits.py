@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 
 from accounts.models import User
 from books.errors import ConflictError
+from books.models import Spread
 from geometry.in_force import Cropped
 from geometry.models import SIDES_OF_LAYOUT, Action, Batch, Edit
 from pageimprover.arrays import Corners, Outlines
-from pageimprover.crops import Rectangle
+from pageimprover.crops import Rectangle, side_after_turn, turn_outlines
 from pageimprover.errors import PageImproverError
 from pageimprover.labels import check_on_photograph
 
@@ -82,16 +83,38 @@ def restore(current: Cropped, author: User, revision: int) -> Cropped:
     earlier = current.spread.edits.filter(revision=revision).first() if revision else None
     if revision and not earlier:
         raise PageImproverError(_("This spread has no revision %d.") % revision)
-    earlier = earlier or Edit(crops={}, seen={})
-    return _append(
-        current,
-        author,
-        Action.RESTORE,
-        restored=revision,
-        layout=earlier.layout,
-        crops=earlier.crops,
-        seen=earlier.seen,
-    )
+    spread = current.spread
+    earlier = earlier or Edit(master_id=spread.master_id, crops={}, seen={})
+    if earlier.master_id != spread.master_id:
+        raise PageImproverError(_("That crop was drawn on a photograph that has been replaced."))
+    return _append(current, author, Action.RESTORE, restored=revision, **_carried(earlier, spread))
+
+
+def turn(spread: Spread, author: User, quarters: int) -> Edit:
+    """Turn the photograph clockwise, and people's crops with it."""
+    spread.turn = (spread.turn + quarters) % 4
+    spread.width, spread.height = spread.size[:: -1 if quarters % 2 else 1]
+    spread.save(update_fields=["turn", "width", "height"])
+    newest = spread.edits.order_by("revision").last() or Edit(revision=0, crops={}, seen={})
+    return _write(spread, newest.revision + 1, author, Action.TURN, **_carried(newest, spread))
+
+
+def start_afresh(spread: Spread, author: User) -> Edit:
+    """For a new photograph, which inherits nothing."""
+    return _write(spread, spread.edits.count() + 1, author, Action.REPLACE, crops={}, seen={})
+
+
+def _carried(edit: Edit, spread: Spread) -> dict[str, Any]:
+    """An edit's content on the photograph as it is turned now."""
+    sideways, turns = (spread.turn - edit.turn) % 2, (edit.turn, spread.turn)
+    outlines = {side: np.array(corners) for side, corners in edit.crops.items()}
+    turned = turn_outlines(outlines, spread.size[:: -1 if sideways else 1], *turns)  # type: ignore[arg-type]
+    seen = {side_after_turn(side, *turns): revision for side, revision in edit.seen.items()}
+    return {
+        "layout": edit.layout,
+        "crops": {side: corners.round(2).tolist() for side, corners in turned.items()},
+        "seen": {} if sideways else seen,
+    }
 
 
 def _same(stored: Any, corners: Corners) -> bool:
@@ -103,12 +126,12 @@ def _as_json(crops: dict[str, Rectangle]) -> dict[str, Any]:
 
 
 def _append(current: Cropped, author: User, action: Action, **content: Any) -> Cropped:
-    edit = Edit.objects.create(
-        spread=current.spread,
-        master_id=current.spread.master_id,
-        revision=current.revision + 1,
-        author=author,
-        action=action,
-        **content,
-    )
+    edit = _write(current.spread, current.revision + 1, author, action, **content)
     return Cropped(current.spread, current.proposal, edit)
+
+
+def _write(spread: Spread, revision: int, author: User, action: Action, **content: Any) -> Edit:
+    drawn_on = {"master_id": spread.master_id, "turn": spread.turn}
+    return spread.edits.create(
+        revision=revision, author=author, action=action, **drawn_on, **content
+    )

@@ -6,7 +6,7 @@ from dataclasses import astuple
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404
-from django.urls import reverse
+from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import api_view
 from rest_framework.request import Request
 
@@ -27,20 +27,19 @@ THUMBNAIL_LONGEST, QUALITY = 360, 88
 _decoding = threading.Semaphore(2)
 
 
-def photograph_url(spread: Spread, size: str) -> str:
-    return reverse("photograph", args=[spread.pk, spread.master_id[:12], size])
-
-
 def page_url(spread: Spread, crop: Rectangle) -> str:
     *lengths, angle = astuple(crop)
     numbers = ",".join([*(f"{length:.0f}" for length in lengths), f"{angle:.4f}"])
-    return f"{photograph_url(spread, 'page')}?crop={numbers}"
+    return f"{spread.image_url('page')}?crop={numbers}"
 
 
+@extend_schema(exclude=True)
 @api_view(["GET"])
 def photograph(request: Request, pk: int, version: str, size: str) -> HttpResponse:
     readable = visible_spreads(person(request)).exclude(width=0)
-    spread = get_object_or_404(readable, pk=pk, master__sha256__startswith=version)
+    spread = get_object_or_404(readable, pk=pk)
+    if version != spread.picture:
+        raise Http404
     if size == "small":
         data = pictures.working_jpeg(spread)
     elif size == "page":

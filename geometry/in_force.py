@@ -80,16 +80,22 @@ def newest_edits() -> QuerySet[Edit]:
 
 
 def in_force(spreads: QuerySet[Spread]) -> list[Cropped]:
-    """In order, leaving out the spreads that have no proposal."""
+    """In order, leaving out the spreads that are excluded or have no proposal."""
     edits = {edit.spread_id: edit for edit in newest_edits().filter(spread__in=spreads.order_by())}
     return [
         Cropped(spread, spread.proposal, edits.get(spread.pk))
-        for spread in spreads.filter(proposal__isnull=False).select_related("proposal")
+        for spread in spreads.filter(proposal__isnull=False, excluded=False).select_related(
+            "proposal"
+        )
     ]
 
 
 def in_force_on(spread: Spread) -> Cropped:
-    proposal = Proposal.objects.filter(spread=spread).first()
+    """It reads the spread again, which may have been mended since the caller read it."""
+    spread = Spread.objects.select_related("book", "master", "proposal").get(pk=spread.pk)
+    proposal = getattr(spread, "proposal", None)
+    if spread.excluded:
+        raise ConflictError(_("%s is excluded from its book.") % spread.name)
     if not proposal:
         cause = spread.error or _("Its crops have not been proposed yet.")
         raise ConflictError(f"{spread.name}: {cause}")

@@ -3,6 +3,7 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from books.models import Book, Master, Spread
+from pageimprover.captures import Capture
 from pageimprover.crops import SINGLE_SIDES, SPREAD_SIDES
 from pageimprover.predictions import SINGLE, SPREAD
 
@@ -37,6 +38,23 @@ class Proposal(models.Model):
         return f"Proposal for {self.spread}"
 
 
+class Measures(models.Model):
+    """How a photograph is exposed and focused, to be compared with its neighbours."""
+
+    spread = models.OneToOneField(Spread, models.CASCADE, primary_key=True)
+    paper = models.FloatField()
+    blown = models.FloatField()
+    sharpness = models.FloatField(null=True)
+    pattern = models.BinaryField()
+
+    def __str__(self) -> str:
+        return f"Measures of {self.spread}"
+
+    @property
+    def capture(self) -> Capture:
+        return Capture(self.paper, self.blown, self.sharpness, bytes(self.pattern))
+
+
 class Batch(models.Model):
     """One change applied to many spreads, to be undone as one."""
 
@@ -53,6 +71,8 @@ class Action(models.TextChoices):
     ACCEPT = "accept", _("Accepted")
     CORRECT = "correct", _("Corrected")
     BATCH = "batch", _("Changed with other spreads")
+    TURN = "turn", _("Turned the photograph")
+    REPLACE = "replace", _("Replaced the photograph")
     RESTORE = "restore", _("Restored an earlier version")
 
 
@@ -61,11 +81,12 @@ class Edit(models.Model):
 
     spread = models.ForeignKey(Spread, models.CASCADE, related_name="edits", db_index=False)
     master = models.ForeignKey(Master, models.PROTECT, related_name="+", db_index=False)
+    turn = models.PositiveSmallIntegerField(default=0)
     revision = models.PositiveIntegerField()
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     action = models.CharField(max_length=20, choices=Action)
     created_at = models.DateTimeField(auto_now_add=True)
-    batch = models.ForeignKey(Batch, models.PROTECT, related_name="edits", null=True)
+    batch = models.ForeignKey(Batch, models.RESTRICT, related_name="edits", null=True)
     restored = models.PositiveIntegerField(null=True, help_text="The revision that it repeats.")
     layout = models.CharField(max_length=10, choices=Layout, blank=True)
     crops = models.JSONField(help_text="The corners of the sides that people have set.")

@@ -1,15 +1,23 @@
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from books import pictures
+from books import order, pictures
 from books.models import Book, Spread
-from geometry.models import Proposal
+from geometry.models import Measures, Proposal
 from pageimprover import model
 from pageimprover.calibrating.picks import Candidate
-from pageimprover.errors import UnreadablePhotographError
+from pageimprover.captures import Capture
+from pageimprover.errors import SeveralPagesError, UnreadablePhotographError
+from pageimprover.limits import MOST_SPREADS
 from work.steps import Step
 
-Outcome = tuple[dict[str, Any], Proposal | None]
-"""What was learned about the spread itself, and its proposal if it could be read."""
+
+@dataclass(frozen=True)
+class Outcome:
+    facts: dict[str, Any]
+    """What was learned about the spread itself."""
+    rows: tuple[Proposal, Measures] | None = None
+    page_count: int = 1
 
 
 class Propose(Step[Outcome]):
@@ -28,19 +36,30 @@ class Propose(Step[Outcome]):
         spread = self.spreads[subject]
         try:
             copy = pictures.make_working_copy(spread)
+        except SeveralPagesError as error:
+            return Outcome({}, page_count=error.count)
         except UnreadablePhotographError as error:
-            return {"error": str(error)}, None
+            return Outcome({"error": str(error)})
         prediction = self.model.predict(copy)
-        return {"width": copy.size[0], "height": copy.size[1]}, Proposal(
+        proposal = Proposal(
             spread_id=subject,
             master_id=spread.master_id,
             model_digest=self.model.digest,
             proposed=prediction.to_json(),
             ink=Candidate.measure(copy, prediction).ink,
         )
+        capture = Capture.measure(copy, list(prediction.crops.values()))
+        facts = {"width": copy.size[0], "height": copy.size[1], "captured_at": copy.captured_at}
+        return Outcome(facts, (proposal, Measures(spread_id=subject, **asdict(capture))))
 
     def save(self, subject: int, result: Outcome) -> None:
-        facts, proposal = result
-        Spread.objects.filter(pk=subject).update(**facts)
-        if proposal:
-            Proposal.objects.bulk_create([proposal], ignore_conflicts=True)
+        spreads = Spread.objects.filter(pk=subject)
+        spreads.update(**result.facts)
+        for row in result.rows or ():
+            row.save()
+        if result.page_count > 1:
+            spread = spreads.select_related("book").get()
+            if spread.book.spread_count + result.page_count - 1 > MOST_SPREADS:
+                spreads.update(error=f"Its pages would take the book past {MOST_SPREADS} spreads.")
+            else:
+                order.split_into_pages(spread, result.page_count)

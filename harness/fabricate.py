@@ -10,8 +10,9 @@ from django.contrib.auth.hashers import make_password
 
 from accounts.models import User
 from accounts.services import create_token
-from books import intake
+from books import masters
 from books.models import Book, Master, Spread, Stage
+from books.receiving import receive
 from geometry.models import Proposal
 from harness.installation import PASSWORD
 from pageimprover.crops import LEFT, RIGHT, Rectangle
@@ -38,7 +39,7 @@ def person_with_token(name_and_role: tuple[str, str]) -> str:
 def prediction(doubtful: tuple[str, ...]) -> dict[str, Any]:
     def side(name: str, crop: Rectangle) -> Side:
         stray = 20 if name in doubtful else 0
-        return Side(*(Rectangle.fit(crop.corners + by) for by in (-stray, stray)))
+        return Side(Rectangle.fit(crop.corners - stray), Rectangle.fit(crop.corners + stray))
 
     return Prediction({name: side(name, crop) for name, crop in CROPS.items()}).to_json()
 
@@ -46,9 +47,8 @@ def prediction(doubtful: tuple[str, ...]) -> dict[str, Any]:
 def master() -> Master:
     pixels = np.full((*SIZE[::-1], 3), 60, np.uint8)
     pixels[50:550, 80:440], pixels[50:550, 460:820] = (200, 220, 230), (230, 220, 200)
-    stored = intake.store_master("plain.jpg", io.BytesIO(encode_jpeg(pixels)))
-    stored.save()
-    return stored
+    with receive("plain.jpg", io.BytesIO(encode_jpeg(pixels))) as file:
+        return masters.register(masters.store(file))
 
 
 def book(
@@ -63,9 +63,18 @@ def book(
     made, picture = Book.objects.create(title=title, **details), master()
     width, height = SIZE
     rows = Spread.objects.bulk_create(
-        Spread(book=made, name=f"{n}.jpg", position=n, master=picture, width=width, height=height)
+        Spread(
+            book=made,
+            name=f"{n}.jpg",
+            position=n,
+            master=picture,
+            width=width,
+            height=height,
+            placed=True,
+        )
         for n in range(1, spreads + 1)
     )
+    made.uploads.create(name="plain.jpg", master=picture)
     Proposal.objects.bulk_create(
         Proposal(
             spread=row,

@@ -20,7 +20,7 @@ class Client:
     """One person's use of the API."""
 
     def __init__(self, address: str, token: str) -> None:
-        self.address, self.session = address, requests.Session()
+        self.address, self.token, self.session = address, token, requests.Session()
         self.session.trust_env = False
         self.session.headers["Authorization"] = f"Bearer {token}"
 

@@ -53,7 +53,18 @@ def postgresql() -> Iterator[str]:
     with tempfile.TemporaryDirectory() as data:
         if owner:
             shutil.chown(data, "nobody")
-        create = [folder / "initdb", "-D", data, "-U", "test", "-A", "trust", "-E", "UTF8", "-N"]
+        create: list[Any] = [
+            folder / "initdb",
+            "-D",
+            data,
+            "-U",
+            "test",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "-N",
+        ]
         subprocess.run([*create, "--locale=C"], check=True, capture_output=True, cwd=data, **owner)
         serve = [folder / "postgres", "-D", data, "-p", str(port), "-h", "127.0.0.1", "-k", data]
         with _running(serve, data, "ready to accept connections", **owner):

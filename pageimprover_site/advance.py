@@ -6,13 +6,13 @@ from django.db import transaction
 from django.utils import timezone
 
 from books import changes
-from books.models import FINISHED_STAGES, Book, Stage
+from books.models import FINISHED_STAGES, UNREAD_STAGES, Book, Stage
 from calibration import picks
 from calibration import steps as calibration
 from exports.services import publish_finished
 from exports.steps import RenderPages
 from geometry.steps import Propose
-from review import sign_off
+from review import questions, sign_off
 from review.routing import route
 from work.models import Item, Kind
 
@@ -23,11 +23,15 @@ logger = logging.getLogger(__name__)
 def advance(book: Book) -> Book:
     """Queue whatever is due. It serves for normal progress and for recovery alike."""
     book = changes.lock(book.pk)
+    if book.mended:
+        sign_off.reopen(book.pk)
     stage = _reach_stage(book)
+    if stage not in UNREAD_STAGES and (book.mended or book.stage in (*UNREAD_STAGES, Stage.EMPTY)):
+        questions.refresh(book)
     if stage != book.stage:
         book.stage, book.stage_since = stage, timezone.now()
-    book.changed = False
-    book.save(update_fields=["stage", "stage_since", "changed"])
+    book.changed = book.mended = False
+    book.save(update_fields=["stage", "stage_since", "changed", "mended"])
     RenderPages.queue_due(book)
     publish_finished(book)
     return book
@@ -47,9 +51,9 @@ def _reach_stage(book: Book) -> Stage:
         return Stage.RECEIVING
     if Propose.is_pending(book):
         return Stage.PROPOSING
-    if not book.spreads.filter(proposal__isnull=False).exists():
+    if not book.spreads.filter(proposal__isnull=False, excluded=False).exists():
         return Stage.EMPTY
-    if book.stage in (Stage.RECEIVING, Stage.PROPOSING, Stage.EMPTY):
+    if book.stage in (*UNREAD_STAGES, Stage.EMPTY):
         picks.choose(book)
     if picks.are_waiting(book):
         return Stage.CALIBRATING
@@ -58,6 +62,7 @@ def _reach_stage(book: Book) -> Stage:
     if book.stage not in (Stage.REVIEW, *FINISHED_STAGES):
         sign_off.start_over(book)
         route(book, book.spreads.all())
+        questions.refresh_count(book)
     waiting = Item.objects.filter(queue__book=book).unfinished()
     if waiting.exclude(queue__kind=Kind.AUDIT).exists():
         return Stage.REVIEW

@@ -1,9 +1,19 @@
 """One way to report an error, for pages and the API."""
 
+import errno
 from typing import Any
 
-from django.core.exceptions import ValidationError
+from django.core.exceptions import (
+    RequestDataTooBig,
+    SuspiciousOperation,
+    TooManyFieldsSent,
+    TooManyFilesSent,
+    ValidationError,
+)
+from django.utils.translation import gettext as _
 from rest_framework import exceptions
+from rest_framework.decorators import api_view, schema
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
 
@@ -26,12 +36,38 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         message, status = explain(error)
         return Response({"detail": message}, status)
+    if isinstance(error, SuspiciousOperation | RecursionError):
+        too_large = isinstance(error, RequestDataTooBig | TooManyFilesSent | TooManyFieldsSent)
+        detail = _("The request is too large, too deep or malformed.")
+        return Response({"detail": detail}, 413 if too_large else 400)
+    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        return Response({"detail": _("The server's disk is full.")}, 507)
     return exception_handler(error, context)
+
+
+def describe_errors(result: dict[str, Any], **context: Any) -> dict[str, Any]:
+    """Adds the one error format to every operation in the OpenAPI schema."""
+    error = {"type": "object", "properties": {"detail": {"type": "string"}}, "required": ["detail"]}
+    response = {"description": "Why not.", "content": {"application/json": {"schema": error}}}
+    for operations in result["paths"].values():
+        for operation in operations.values():
+            operation["responses"]["4XX"] = response
+    return result
+
+
+@api_view(["GET", "POST", "PUT", "PATCH", "DELETE"])
+@schema(None)
+def no_such_operation(request: Request, rest: str) -> Response:
+    raise exceptions.NotFound(_("There is no such operation. Each path ends with a slash."))
 
 
 def _sentences(detail: Any) -> list[str]:
     if isinstance(detail, dict):
-        return [f"{key}: {text}" for key, value in detail.items() for text in _sentences(value)]
+        return [
+            f"{key}: {text}".removeprefix("non_field_errors: ")
+            for key, value in detail.items()
+            for text in _sentences(value)
+        ]
     if isinstance(detail, list):
         return [text for value in detail for text in _sentences(value)]
     return [str(detail)]

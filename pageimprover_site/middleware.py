@@ -9,7 +9,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from pageimprover_site.errors import Refusal, explain
 
 View = Callable[[HttpRequest], HttpResponse]
-POLICY = "default-src 'self'; base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+POLICY = (
+    "default-src 'self'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
 
 
 def content_security_policy(get_response: View) -> View:

@@ -28,7 +28,7 @@ class QueueProgress:
 
 
 def problems_of(book: Book) -> list[Problem]:
-    unreadable = book.spreads.exclude(error="")[:MOST_PROBLEMS]
+    unreadable = book.spreads.exclude(error="").filter(excluded=False)[:MOST_PROBLEMS]
     jobs = list(book.jobs.exclude(error="").filter(attempts=0)[:1])
     jobs += book.jobs.filter(failed=True)[:MOST_PROBLEMS]
     on_spreads = [job for job in jobs if job.kind != "adapt"]

@@ -9,6 +9,7 @@ import dj_database_url
 from django.utils.translation import gettext_lazy as _
 from tzlocal import get_localzone_name
 
+from pageimprover.limits import MOST_SPREADS
 from pageimprover_site.home import prepare_home, secret_key
 
 SOURCE = Path(__file__).resolve().parent.parent
@@ -26,6 +27,8 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "axes",
     "rest_framework",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
     "accounts",
     "books",
     "work",
@@ -88,10 +91,11 @@ STORAGES = {
 }
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_TEMP_DIR = HOME / "uploads"
-FILE_UPLOAD_PERMISSIONS = 0o600
+FILE_UPLOAD_HANDLERS = ["books.receiving.ReceivingHandler"]
 # Room for the names of the largest book that is allowed.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2**24
-DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000
+DATA_UPLOAD_MAX_NUMBER_FILES = MOST_SPREADS
+DATA_UPLOAD_MAX_NUMBER_FIELDS = MOST_SPREADS + 100
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [SOURCE / "static"]
@@ -150,6 +154,15 @@ REST_FRAMEWORK = {
     "DEFAULT_PAGINATION_CLASS": "rest_framework.pagination.PageNumberPagination",
     "PAGE_SIZE": 200,
     "EXCEPTION_HANDLER": "pageimprover_site.errors.api_error",
+    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "PageImprover",
+    "VERSION": "1",
+    "SERVE_INCLUDE_SCHEMA": False,
+    "SERVE_AUTHENTICATION": [],
+    "COMPONENT_SPLIT_REQUEST": True,
+    "POSTPROCESSING_HOOKS": ["pageimprover_site.errors.describe_errors"],
 }
 
 LANGUAGE_CODE = "en"

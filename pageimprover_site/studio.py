@@ -6,17 +6,20 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from collections.abc import Callable
+from contextlib import suppress
 
 import waitress
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
 
-from books.intake import MOST_BYTES
 from pageimprover.errors import PageImproverError
+from pageimprover.limits import MOST_BUNDLE_BYTES
 
 HOST = "127.0.0.1"
 THREADS = 8
+ABANDONED_SECONDS = 3600
 
 logger = logging.getLogger(__name__)
 
@@ -24,15 +27,17 @@ logger = logging.getLogger(__name__)
 def serve(port: int, announce: Callable[[str], None]) -> None:
     # The system's folder for temporary files may be in memory, and uploads pass through it.
     tempfile.tempdir = str(settings.FILE_UPLOAD_TEMP_DIR)
+    _clear_abandoned_uploads()
     try:
         server = waitress.create_server(
             get_wsgi_application(),
             host=HOST,
             port=port,
             threads=THREADS,
-            max_request_body_size=MOST_BYTES + 2**20,
+            max_request_body_size=MOST_BUNDLE_BYTES + 2**20,
             connection_limit=400,
             recv_bytes=2**20,
+            channel_timeout=600,
         )
     except OSError as error:
         raise PageImproverError(
@@ -45,6 +50,13 @@ def serve(port: int, announce: Callable[[str], None]) -> None:
         server.run()
     finally:
         worker.stop()
+
+
+def _clear_abandoned_uploads() -> None:
+    for path in (settings.HOME / "uploads").iterdir():
+        with suppress(OSError):
+            if time.time() - path.stat().st_mtime > ABANDONED_SECONDS:
+                path.unlink()
 
 
 class WorkerProcess:
@@ -62,9 +74,7 @@ class WorkerProcess:
     def _start(self) -> subprocess.Popen[bytes]:
         # -P keeps folders such as ./books in the user's directory from shadowing ours.
         command = [sys.executable, "-P", "-m", "pageimprover_site.studio_worker"]
-        return subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=sys.stderr, start_new_session=True
-        )
+        return subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr, process_group=0)
 
     def _restart_when_needed(self) -> None:
         while not self._stopping.wait(1):

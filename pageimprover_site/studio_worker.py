@@ -10,12 +10,14 @@ from pageimprover_site import worker
 
 def _leave_with_studio() -> None:
     try:
-        sys.stdin.buffer.raw.read()  # type: ignore[attr-defined]
+        os.read(sys.stdin.fileno(), 1)
         worker.runner.retire()
     finally:
         os._exit(0)
 
 
+# People and uploads come before bulk work.
+os.nice(10)
 threading.Thread(target=_leave_with_studio, daemon=True).start()
 # Celery warns root against pickled messages. Ours are JSON.
 warnings.filterwarnings("ignore", module="celery.platforms")

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from accounts.access import person
-from accounts.api import validated
+from accounts.api_tools import validated
 from books.models import MACHINE_STAGES, Book, Collection, Stage
 from exports.services import is_out_of_date
 from pageimprover_site import overview
@@ -54,6 +54,7 @@ def book(request: HttpRequest, pk: int) -> HttpResponse:
         "queues": overview.queues_of(shown),
         "my_work": waiting_for(user, shown),
         "flagged": flagged.select_related("spread", "noted_by"),
+        "questions": shown.questions.filter(kept_by=None).select_related("spread", "twin")[:50],
         "left": what_is_left(shown),
         "audit": audits.current(shown.pk),
         "decisions": shown.decisions.select_related("by", "audit")[:10],

@@ -78,7 +78,9 @@ def _days_from(first: date, count: int) -> list[date]:
 
 def _queue_depths(operators: dict[int, OperatorFigures]) -> list[QueueDepth]:
     depths = {kind: QueueDepth(kind, str(label)) for kind, label in Kind.choices}
-    groups = Item.objects.filter(state=State.OPEN).values_list("assignee", "queue__kind")
+    groups = Item.objects.filter(state=State.OPEN, queue__book__binned_at=None).values_list(
+        "assignee", "queue__kind"
+    )
     for assignee, kind, sides, oldest in groups.annotate(Sum("side_count"), Min("created_at")):
         depth = depths[kind]
         depth.oldest = min(depth.oldest or oldest, oldest)

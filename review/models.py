@@ -2,6 +2,7 @@ from django.db import models
 
 from accounts.models import User
 from books.models import Book, Spread
+from pageimprover import captures
 from pageimprover.estimates import Estimate
 
 
@@ -63,7 +64,7 @@ class Decision(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
     approved = models.BooleanField()
     note = models.TextField(blank=True)
-    audit = models.ForeignKey(Audit, models.PROTECT, null=True, related_name="+")
+    audit = models.ForeignKey(Audit, models.RESTRICT, null=True, related_name="+")
     stands = models.BooleanField(help_text="True for an approval until the book is changed.")
 
     class Meta:
@@ -71,3 +72,36 @@ class Decision(models.Model):
 
     def __str__(self) -> str:
         return f"{self.by} on {self.book}"
+
+
+class Doubt(models.TextChoices):
+    ORDER = "order"
+    COUNT = "count"
+    DUPLICATE = "duplicate"
+    SHOT_TWICE = captures.SHOT_TWICE
+    BLURRED = captures.BLURRED
+    DARK = captures.DARK
+    BLOWN = captures.BLOWN
+
+
+class Question(models.Model):
+    """Something about a book's captures that a person must mend, or say is right."""
+
+    book = models.ForeignKey(Book, models.CASCADE, related_name="questions", db_index=False)
+    key = models.TextField(help_text="Names what was doubted, so that it is asked only once.")
+    doubt = models.CharField(max_length=20, choices=Doubt)
+    text = models.TextField()
+    spread = models.ForeignKey(Spread, models.CASCADE, related_name="+", null=True)
+    twin = models.ForeignKey(Spread, models.CASCADE, related_name="+", null=True)
+    kept_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True)
+
+    class Meta:
+        ordering = ["id"]
+        constraints = [models.UniqueConstraint(fields=["book", "key"], name="one_question")]
+
+    def __str__(self) -> str:
+        return self.text
+
+    @property
+    def spreads(self) -> list[Spread]:
+        return [spread for spread in (self.twin, self.spread) if spread]

@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from books.models import MACHINE_STAGES, Book, Spread, Stage
+from review.models import Question
 from work.models import Item, Job, Queue, State
 
 MOST_OF_A_KIND = 50
@@ -40,10 +41,21 @@ def obstacles() -> list[Obstacle]:
             _("Passed to a supervisor: %d."),
         ),
         (_in_state(State.RESHOOT), "queue__book__", Count("pk"), _("Waiting for a reshoot: %d.")),
-        (Spread.objects.exclude(error=""), "book__", Count("pk"), _("Unreadable photographs: %d.")),
+        (
+            Spread.objects.exclude(error="").filter(excluded=False),
+            "book__",
+            Count("pk"),
+            _("Unreadable photographs: %d."),
+        ),
+        (
+            Question.objects.filter(kept_by=None),
+            "book__",
+            Count("pk"),
+            _("Questions about the photographs: %d."),
+        ),
         (overdue, "book__", Max("due"), _("Overdue since %s.")),
         (
-            slow.filter(stage=Stage.RECEIVING),
+            slow.filter(stage=Stage.RECEIVING, spread_count__gt=0),
             "",
             Max("spread_count"),
             _("The upload was not finished. Photographs so far: %d."),
@@ -52,7 +64,8 @@ def obstacles() -> list[Obstacle]:
     return [
         Obstacle(book, title, wording % detail)
         for rows, path, aggregate, wording in causes
-        for book, title, detail in rows.values_list(f"{path}id", f"{path}title")
+        for book, title, detail in rows.filter(**{f"{path}binned_at": None})
+        .values_list(f"{path}id", f"{path}title")
         .annotate(detail=aggregate)
         .order_by(f"{path}id")[:MOST_OF_A_KIND]
     ]

@@ -13,7 +13,7 @@ from geometry import edits
 from geometry.in_force import Cropped, in_force_on
 from pageimprover.arrays import Outlines
 from pageimprover.errors import PageImproverError
-from review import audits, sign_off, tallies
+from review import audits, questions, sign_off, tallies
 from review.routing import route
 from work import items, leases
 from work.models import Kind, State
@@ -29,7 +29,7 @@ def save(
     seconds: float | None = None,
 ) -> Cropped:
     """Accept or correct sides, or change the layout. With no crops, accept the spread as it is."""
-    changes.lock(spread.book_id)
+    book = changes.lock(spread.book_id)
     before = in_force_on(spread)
     layout = layout or before.layout
     if crops is None:
@@ -41,6 +41,8 @@ def save(
     after = edits.draw(before, author, layout, crops)
     tallies.count(before, author, crops.keys() or before.sides, seconds)
     _follow_up(after, author)
+    if len(before.sides) != len(after.sides):
+        questions.refresh_count(book)
     return after
 
 
@@ -56,6 +58,8 @@ def restore(
     edits.check_revision(before, revision)
     after = edits.restore(before, author, to)
     _follow_up(after, author, tab)
+    if len(before.sides) != len(after.sides):
+        questions.refresh_count(book)
     if book.stage in (Stage.REVIEW, *FINISHED_STAGES):
         route(book, book.spreads.filter(pk=spread.pk))
     return after

@@ -4,6 +4,7 @@ from django.utils.translation import ngettext
 
 from books.errors import ConflictError
 from books.models import FINISHED_STAGES, Book, Stage
+from review.models import Doubt
 from work.models import Item, Kind, State
 
 
@@ -17,6 +18,8 @@ def what_is_left(book: Book) -> list[str]:
         % {"count": n, "what": _what(kind, state)}
         for kind, state, n in counts
     ]
+    if not book.order_chosen and book.questions.filter(doubt=Doubt.ORDER, kept_by=None).exists():
+        left.append(_("The order of the photographs is in doubt."))
     if not left and book.stage not in (Stage.REVIEW, *FINISHED_STAGES):
         left.append(_("Its stage is: %s.") % book.get_stage_display().lower())
     return left

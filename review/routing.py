@@ -12,7 +12,8 @@ def route(book: Book, spreads: QuerySet[Spread]) -> None:
     picks = Item.objects.of(book, Kind.CALIBRATION).values("spread")
     wanted = {}
     for cropped in in_force(spreads.exclude(pk__in=picks)):
-        reasons = {side: reasons_to_review(cropped.prediction, side) for side in cropped.unseen}
+        always = [cropped.spread.recheck] if cropped.spread.recheck else []
+        reasons = {s: always + reasons_to_review(cropped.prediction, s) for s in cropped.unseen}
         if doubts := {side: why for side, why in reasons.items() if why}:
             wanted[cropped.spread.pk] = doubts
     routed = Item.objects.of(book, Kind.REVIEW).filter(state=State.OPEN, automatic=True)

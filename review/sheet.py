@@ -8,7 +8,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from books.models import Book, Spread
-from geometry.images import page_url, photograph_url
+from geometry.images import page_url
 from geometry.in_force import Cropped, in_force
 from pageimprover.crops import Rectangle
 from pageimprover.neighbours import deviations_px
@@ -24,6 +24,7 @@ class PageState(models.TextChoices):
     CHECKED = "checked", _("Checked")
     NOT_A_PAGE = "none", _("Not a page")
     UNREADABLE = "unreadable", _("Unreadable")
+    EXCLUDED = "excluded", _("Excluded")
     PENDING = "pending", _("Not cropped yet")
 
 
@@ -46,7 +47,7 @@ class Entry:
 
     @property
     def link(self) -> str:
-        if not self.spread.width:
+        if not self.crop and self.state != PageState.NOT_A_PAGE:
             return reverse("book", args=[self.spread.book_id])
         return f"{reverse('spread', args=[self.spread.pk])}#{self.side}"
 
@@ -54,7 +55,7 @@ class Entry:
     def image(self) -> str:
         if self.crop:
             return page_url(self.spread, self.crop)
-        return photograph_url(self.spread, "small") if self.spread.width else ""
+        return self.spread.small_image
 
 
 def entries(book: Book, order: str = Order.READING, state: str = "") -> list[Entry]:
@@ -62,8 +63,8 @@ def entries(book: Book, order: str = Order.READING, state: str = "") -> list[Ent
     for item in Item.objects.filter(queue__book=book).unfinished():
         waiting[item.spread_id].append(item)
     listed = [
-        Entry(spread, PageState.UNREADABLE if spread.error else PageState.PENDING)
-        for spread in book.spreads.filter(proposal=None)
+        Entry(spread, _why_no_page(spread))
+        for spread in book.spreads.filter(models.Q(proposal=None) | models.Q(excluded=True))
     ]
     for cropped in in_force(book.spreads.all()):
         pages = {side: _entry(cropped, side, waiting[cropped.spread.pk]) for side in cropped.sides}
@@ -77,6 +78,12 @@ def entries(book: Book, order: str = Order.READING, state: str = "") -> list[Ent
     elif order == Order.DEVIATION:
         listed.sort(key=lambda entry: -entry.deviation_px)
     return [entry for entry in listed if not state or entry.state == state]
+
+
+def _why_no_page(spread: Spread) -> PageState:
+    if spread.excluded:
+        return PageState.EXCLUDED
+    return PageState.UNREADABLE if spread.error else PageState.PENDING
 
 
 def _entry(cropped: Cropped, side: str, items: list[Item]) -> Entry:

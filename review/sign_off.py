@@ -37,6 +37,10 @@ def approve(by: User, book: Book, note: str = "") -> Decision:
     audit = audits.current(book.pk)
     if audit and not audit.estimate:
         raise ConflictError(_("The audit is not finished."))
+    if book.mended or book.questions.filter(kept_by=None).exists():
+        raise ConflictError(_("Settle the questions about the photographs first."))
+    if book.spreads.filter(proposal=None, excluded=False).exists():
+        raise ConflictError(_("Replace or exclude the unreadable photographs first."))
     reopen(book.pk)
     return book.decisions.create(by=by, approved=True, stands=True, note=note, audit=audit)
 

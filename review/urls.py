@@ -1,7 +1,7 @@
 from django.urls import path
 
-from review import views
-from review.api import spreads, supervision, work
+from review import mending_views, views
+from review.api import mending, spreads, supervision, work
 
 urlpatterns = [
     path("work/", views.my_work, name="my-work"),
@@ -15,6 +15,13 @@ urlpatterns = [
     path("spreads/<int:pk>/unflag/", views.unflag, name="unflag"),
     path("dashboard/", views.dashboard, name="dashboard"),
     path("dashboard/<table>.csv", views.dashboard_csv, name="dashboard-csv"),
+    path("books/<int:pk>/photographs/", mending_views.photographs, name="photographs"),
+    path("questions/<int:pk>/keep/", mending_views.keep, name="keep"),
+    path("api/books/<int:pk>/mend/", mending.mend, name="api-mend"),
+    path("api/books/<int:pk>/insert/", mending.insert, name="api-insert"),
+    path("api/books/<int:pk>/questions/", mending.questions_of_book, name="api-questions"),
+    path("api/questions/<int:pk>/keep/", mending.keep, name="api-keep"),
+    path("api/spreads/<int:pk>/replace/", mending.replace, name="api-replace"),
     path("api/items/<int:pk>/skip/", work.skip, name="api-skip"),
     path("api/batches/<int:pk>/undo/", spreads.undo_batch, name="api-undo-batch"),
     path("api/books/<int:pk>/pages/", supervision.pages, name="api-pages"),

@@ -9,8 +9,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from accounts.access import for_supervisors, person
-from accounts.api import validated
-from books.models import Book, Spread
+from accounts.api_tools import validated
+from books.models import Book
 from geometry.in_force import in_force_on
 from pageimprover.errors import PageImproverError
 from pageimprover.spreadsheets import to_csv
@@ -98,7 +98,7 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 @for_supervisors
 @require_POST
 def unflag(request: HttpRequest, pk: int) -> HttpResponse:
-    spread = get_object_or_404(Spread, pk=pk)
+    spread = get_object_or_404(selectors.visible_spreads(person(request)), pk=pk)
     outcomes.unflag(person(request), spread)
     return redirect("book", spread.book_id)
 

@@ -10,17 +10,19 @@ export class Refusal extends Error {
   }
 }
 
-/** GET, or POST when there is a body. */
-export async function api(path, body, options = {}) {
-  const headers = { "X-CSRFToken": document.cookie.match(/pageimprover_csrf=(\w+)/)?.[1] ?? "" };
-  const isJson = body && !(body instanceof FormData);
-  if (isJson) headers["Content-Type"] = "application/json";
+export const csrfToken = () => document.cookie.match(/pageimprover_csrf=(\w+)/)?.[1] ?? "";
+
+/** GET with no body, PUT with a file, and POST with anything else. */
+export async function api(path, body, { query, ...options } = {}) {
+  const headers = { "X-CSRFToken": csrfToken() };
+  const isFile = body instanceof Blob;
+  if (body) headers["Content-Type"] = isFile ? "application/octet-stream" : "application/json";
   let response, text;
   try {
-    response = await fetch(`/api/${path}/`, {
-      method: body ? "POST" : "GET",
-      body: isJson ? JSON.stringify(body) : body,
-      signal: body instanceof FormData ? null : AbortSignal.timeout(60_000),
+    response = await fetch(`/api/${path}/${query ? `?${new URLSearchParams(query)}` : ""}`, {
+      method: isFile ? "PUT" : body ? "POST" : "GET",
+      body: isFile ? body : JSON.stringify(body),
+      signal: isFile ? null : AbortSignal.timeout(60_000),
       headers,
       ...options,
     });

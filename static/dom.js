@@ -10,3 +10,5 @@ export function element(tag, properties, ...children) {
 export const format = (wording, ...values) => interpolate(wording, values);
 
 export const isControl = (target) => Boolean(target.closest("a, button, input, select, textarea"));
+
+export const hex = (bytes) => [...bytes].map((byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -1,8 +1,9 @@
 import { api } from "./api.js";
-import { byId, element, format } from "./dom.js";
+import { byId, element, format, hex } from "./dom.js";
 
 const AT_ONCE = 3;
-const MOST_BYTES = 2 ** 30;
+/** A browser must hold a whole file to hash it. A larger one is just sent again, which is harmless. */
+const MOST_BYTES_TO_HASH = 2 ** 28;
 
 const form = byId("upload");
 let book = form.dataset.book;
@@ -21,19 +22,22 @@ async function choose(found) {
   if (sending || !found.length) return;
   const folder = found[0][0].split("/")[0];
   const inOneFolder = found.every(([path]) => path.startsWith(`${folder}/`));
-  const named = new Map(found.map(([path, file]) => [path.slice(inOneFolder ? folder.length + 1 : 0), file]));
+  const named = new Map(found.map(([path, file]) => [path.slice(inOneFolder ? folder.length + 1 : 0).normalize(), file]));
   if (named.size < found.length) return complain([gettext("Two of these files have the same name.")]);
   try {
-    listing = await api("sort-out", { names: [...named.keys()] });
+    const names = [...named.keys()];
+    const areZips = !inOneFolder && names.every((name) => /\.zip$/i.test(name));
+    listing = areZips ? { photographs: names, passed_over: [] } : await api("sort-out", { names });
   } catch (error) {
     return complain([error.message]);
   }
   files = named;
   sent.clear();
   complain([]);
-  if (inOneFolder && byId("title") && !byId("title").value) byId("title").value = folder;
+  const title = inOneFolder ? folder : found.length === 1 ? folder.replace(/\.\w+$/, "") : "";
+  if (byId("title")) byId("title").value ||= title;
   const counts = [listing.photographs.length, listing.passed_over.length];
-  byId("chosen").textContent = format(gettext("Photographs: %s. Other files: %s."), ...counts);
+  byId("chosen").textContent = format(gettext("Files to send: %s. Other files: %s."), ...counts);
 }
 
 async function walk(entry) {
@@ -47,21 +51,38 @@ async function walk(entry) {
   return found;
 }
 
+async function isAmong(uploads, name) {
+  const [file, checksums] = [files.get(name), uploads.filter((each) => each.name === name).map((each) => each.sha256)];
+  if (!checksums.length || !crypto.subtle || file.size > MOST_BYTES_TO_HASH) return false;
+  const digest = new Uint8Array(await crypto.subtle.digest("SHA-256", await file.arrayBuffer()));
+  return checksums.includes(hex(digest));
+}
+
+const uploadsOf = async (id) => (await api(`books/${id}/check`, { names: listing.photographs })).uploads;
+
+/** A book of this title is taken up again if it is still empty, or holds some of these very files. */
+async function findOrCreateBook() {
+  const details = Object.fromEntries(new FormData(form));
+  const { results } = await api("books", undefined, { query: { name: details.title } });
+  for (const { id, direction, spread_count: count } of results.length === 1 ? results : []) {
+    const uploads = direction === details.direction ? await uploadsOf(id) : null;
+    if (uploads && (!count || (uploads.length && (await isAmong(uploads, uploads[0].name))))) return id;
+  }
+  return (await api("books", { ...details, collection: details.collection || null })).id;
+}
+
 async function sendPhotographs() {
+  const uploads = await uploadsOf(book);
   const waiting = listing.photographs.filter((name) => !sent.has(name));
   const problems = [];
   Object.assign(byId("progress"), { hidden: false, max: listing.photographs.length, value: sent.size });
   async function sendNext() {
     for (let name; (name = waiting.shift()); ) {
       try {
-        if (files.get(name).size > MOST_BYTES) throw new Error(gettext("It is over the limit of 1 GB."));
-        const body = new FormData();
-        body.set("name", name);
-        body.set("file", files.get(name), "photograph");
-        await api(`books/${book}/photographs`, body);
+        if (!(await isAmong(uploads, name))) await api(`books/${book}/photographs`, files.get(name), { query: { name } });
         sent.add(name);
       } catch (error) {
-        problems.push(`${name}: ${error.message}`);
+        problems.push(error.message.includes(name) ? error.message : `${name}: ${error.message}`);
       }
       byId("progress").value = sent.size;
       byId("count").textContent = `${sent.size} / ${listing.photographs.length}`;
@@ -72,7 +93,7 @@ async function sendPhotographs() {
 }
 
 async function finish() {
-  await api(`books/${book}/finish`, { names: listing.passed_over });
+  await api(`books/${book}/finish`, { passed_over: listing.passed_over });
   sending = false;
   location.assign(`/books/${book}/`);
 }
@@ -80,8 +101,7 @@ async function finish() {
 async function upload() {
   if (!listing.photographs.length) throw new Error(gettext("Choose a folder that holds photographs."));
   if (!book) {
-    const details = Object.fromEntries(new FormData(form));
-    book = (await api("books", { ...details, collection: details.collection || null })).id;
+    book = await findOrCreateBook();
     history.replaceState(null, "", `/books/${book}/add/`);
     for (const field of form.querySelectorAll("[name]")) field.disabled = true;
   }

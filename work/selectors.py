@@ -10,7 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from books.models import MACHINE_STAGES, Book, Spread
+from books.models import MACHINE_STAGES, UNREAD_STAGES, Book, Spread, Stage
 from work.models import Item, Queue, Share, State
 
 
@@ -21,20 +21,27 @@ def visible_books(user: User) -> QuerySet[Book]:
     return Book.objects.filter(Q(collection__in=user.collections.all()) | Q(pk__in=assigned))
 
 
+def _in_sight(user: User, book: str) -> Q:
+    if user.is_supervisor:
+        return Q(**{f"{book}__binned_at": None})
+    return Q(**{f"{book}__in": visible_books(user)})
+
+
 def visible_spreads(user: User) -> QuerySet[Spread]:
     spreads = Spread.objects.select_related("book", "master")
-    return spreads if user.is_supervisor else spreads.filter(book__in=visible_books(user))
+    return spreads.filter(_in_sight(user, "book"))
 
 
 def visible_items(user: User) -> QuerySet[Item]:
     items = Item.objects.select_related("queue")
-    return items if user.is_supervisor else items.filter(queue__book__in=visible_books(user))
+    return items.filter(_in_sight(user, "queue__book"))
 
 
 def queues_open_to(user: User) -> QuerySet[Queue]:
     barred = Queue.barred.through.objects.filter(user=user).values("queue")
-    queues = Queue.objects.exclude(pk__in=barred)
-    return queues if user.is_supervisor else queues.filter(book__in=visible_books(user))
+    # While photographs are being read, an item's spread may have no crops to show.
+    queues = Queue.objects.exclude(pk__in=barred).exclude(book__stage__in=UNREAD_STAGES)
+    return queues.filter(_in_sight(user, "book"))
 
 
 def meant_for(user: User) -> list[Q]:
@@ -70,6 +77,7 @@ def urgency(queue: Queue, has_own_items: bool) -> tuple[int, bool, date, int]:
 @dataclass(frozen=True)
 class Idle:
     books_in_preparation: int
+    books_being_uploaded: int
     held_by_others: int
     meant_for_others: int
     with_supervisor: int
@@ -78,6 +86,7 @@ class Idle:
     def sentences(self) -> list[str]:
         wordings = (
             _("The model is still at work on %d of your books. More may come in a moment."),
+            _("Books whose upload is not finished: %d."),
             _("Spreads that other people have open: %d. They come back if they are left."),
             _("Spreads that are for other people to do: %d."),
             _("Spreads that wait for a supervisor or a reshoot: %d."),
@@ -91,6 +100,8 @@ def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> Id
     books = visible_books(user).filter(pk=book.pk) if book else visible_books(user)
     # Asked first, so that a book that gets its items just now is counted one way or the other.
     busy = books.filter(Q(changed=True) | Q(stage__in=MACHINE_STAGES)).count()
+    uploading = books.filter(stage=Stage.RECEIVING, spread_count__gt=0).count()
+    books = books.exclude(stage__in=UNREAD_STAGES)
     left = Item.objects.unfinished().filter(queue__book__in=books).exclude(pk__in=holding)
     held = Q(lease_until__gt=timezone.now())
     counts = left.aggregate(
@@ -98,4 +109,4 @@ def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> Id
         meant_for_others=Count("pk", filter=Q(state=State.OPEN) & ~held),
         with_supervisor=Count("pk", filter=~Q(state=State.OPEN) & ~held),
     )
-    return Idle(busy, **counts)
+    return Idle(busy, uploading, **counts)

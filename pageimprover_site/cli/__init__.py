@@ -6,7 +6,7 @@ import click
 from django.core.exceptions import ValidationError
 
 from pageimprover.errors import PageImproverError
-from pageimprover_site.cli import books, cropping, serving, training
+from pageimprover_site.cli import books, cropping, serving, training, uploading
 
 
 class Commands(click.Group):
@@ -25,7 +25,7 @@ class Commands(click.Group):
     cls=Commands,
     commands=[
         *(serving.studio, serving.manage, serving.password_link),
-        *(books.sample, books.add, books.export),
+        *(books.sample, books.add, books.export, uploading.upload),
         *(cropping.crop, training.train),
     ],
 )

@@ -30,7 +30,7 @@ def add(name: str, folder: Path, direction: str | None, collection: str | None, 
     from books import folders, services
 
     chosen = services.find_collection(collection) if collection else None
-    if not direction and not (chosen and chosen.direction):
+    if not (direction or (chosen and chosen.direction) or services.books_called(name)):
         raise click.UsageError(options.DIRECTION_NEEDED)
     book = folders.add_folder(name, *options.photographs_in(folder), direction or "", chosen)
     problems = []
@@ -40,7 +40,7 @@ def add(name: str, folder: Path, direction: str | None, collection: str | None, 
 
         book = work_off(book, "Proposing")
         problems = problems_of(book)
-    click.echo(f"{book.title}: {book.spread_count} photographs")
+    click.echo(f"{book}: {book.spread_count} photographs")
     for problem in problems:
         click.echo(f"{problem.name}: {problem.cause}", err=True)
     if problems:

@@ -23,14 +23,21 @@ def crop(
 ) -> None:
     """Crop photographs without a database, printing a JSON line for each.
 
-    A folder is one book. A file given by itself is unrelated to the others.
+    A folder, or a TIFF or PDF of many pages, is one book. Any other file given
+    by itself is unrelated to the others.
     """
     from pageimprover import labels, model, pipeline
 
     if out:
         _check_output(out, direction, paths)
-    books = {path: options.photographs_in(path)[0] for path in paths if path.is_dir()}
-    files = [file for path in paths for file in (books[path].values() if path in books else [path])]
+    shots = {
+        path: pipeline.with_pages_apart(
+            options.photographs_in(path)[0] if path.is_dir() else {path.name: path}
+        )
+        for path in paths
+    }
+    books = {path for path in paths if path.is_dir() or len(shots[path]) > 1}
+    files = [file for path in paths for file in shots[path].values()]
     drawn = labels.match_files(labels.read_labels(picks), files) if picks else {}
     geometry = model.load(model_folder)
 
@@ -38,9 +45,9 @@ def crop(
     cropped = []
     for is_book, group in itertools.groupby(paths, books.__contains__):
         if is_book:
-            batches = [pipeline.crop_book(geometry, books[folder], drawn) for folder in group]
+            batches = [pipeline.crop_book(geometry, shots[folder], drawn) for folder in group]
         else:
-            batches = [pipeline.crop_unrelated(geometry, list(group), drawn)]
+            batches = [pipeline.crop_unrelated(geometry, [(p.name, p) for p in group], drawn)]
         for result in itertools.chain(*batches):
             click.echo(json.dumps(result.to_json()))
             if isinstance(result, pipeline.Result):

@@ -19,6 +19,8 @@ def photographs_in(folder: Path) -> tuple[dict[str, Path], list[str]]:
     """A book's files by name, and the names of the files that are not part of it."""
     from pageimprover.folders import list_folder
 
+    if folder.is_file():
+        return {folder.name: folder}, []
     listing = list_folder(folder)
     mention("Passed over", listing.passed_over)
     return {name: folder / name for name in listing.photographs}, listing.passed_over

@@ -2,14 +2,16 @@
 
 from typing import Any
 
+from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from accounts.api_tools import number
 from accounts.models import User
-from books.intake import MOST_SPREADS
 from geometry.models import Layout
 from pageimprover.arrays import Corners, Outlines
 from pageimprover.crops import SIDES
 from pageimprover.labels import parse_corners
+from pageimprover.limits import MOST_SPREADS
 from review import audits, figures
 from review.batches import Scope
 from review.sheet import Order, PageState
@@ -19,19 +21,21 @@ LONGEST_NOTE = 2000
 MOST_HELD = 10
 
 
-def number(**options: Any) -> serializers.IntegerField:
-    return serializers.IntegerField(**{"min_value": 0, "max_value": 2**31 - 2, **options})
-
-
 def note() -> serializers.CharField:
     return serializers.CharField(max_length=LONGEST_NOTE, allow_blank=True, default="")
 
 
+_POINT = {"type": "array", "items": {"type": "number"}, "minItems": 2, "maxItems": 2}
+_CORNERS = {"type": "array", "items": _POINT, "minItems": 4, "maxItems": 4}
+
+
+@extend_schema_field(_CORNERS)
 class CornersField(serializers.Field):
     def to_internal_value(self, data: Any) -> Corners:
         return parse_corners(str(self.field_name), data)
 
 
+@extend_schema_field({"type": "object", "properties": dict.fromkeys(SIDES, _CORNERS)})
 class CropsField(serializers.DictField):
     def to_internal_value(self, data: Any) -> Outlines:
         return {s: parse_corners(s, value) for s, value in super().to_internal_value(data).items()}

@@ -1,22 +1,23 @@
 """What the API says about a spread: all that the editor needs to show it."""
 
-from typing import Any
-
 from django.db.models import Q
 
 from accounts.models import User
 from books.models import Spread
-from geometry.images import SIZES, photograph_url
+from geometry.images import SIZES
 from geometry.in_force import Cropped, in_force_on
 from geometry.models import Edit
 from pageimprover.crops import SIDES
+from review.api import shapes
 from work.models import Item
 from work.selectors import meant_for
 
 
-def spread_payload(cropped: Cropped) -> dict[str, Any]:
+def spread_payload(cropped: Cropped) -> shapes.SpreadInForce:
     spread, book = cropped.spread, cropped.spread.book
-    others = Spread.objects.filter(book=book, proposal__isnull=False).values_list("pk", flat=True)
+    others = Spread.objects.filter(book=book, excluded=False, proposal__isnull=False).values_list(
+        "pk", flat=True
+    )
     waiting = spread.items.unfinished().select_related("queue", "noted_by")
     return {
         "id": spread.pk,
@@ -26,12 +27,12 @@ def spread_payload(cropped: Cropped) -> dict[str, Any]:
         "next": others.filter(position__gt=spread.position).first(),
         "book": {
             "id": book.pk,
-            "title": book.title,
+            "title": str(book),
             "direction": book.direction,
             "spread_count": book.spread_count,
         },
-        "size": spread.size,
-        "images": {size: photograph_url(spread, size) for size in SIZES},
+        "size": [*spread.size],
+        "images": {size: spread.image_url(size) for size in SIZES},
         "revision": cropped.revision,
         "layout": cropped.layout,
         "sides": {side: _side_payload(cropped, side) for side in SIDES},
@@ -39,7 +40,7 @@ def spread_payload(cropped: Cropped) -> dict[str, Any]:
     }
 
 
-def claimed_payload(item: Item, user: User) -> dict[str, Any]:
+def claimed_payload(item: Item, user: User) -> shapes.Claimed:
     cropped = in_force_on(item.spread)
     others = Item.objects.filter(queue=item.queue_id).free()
     return {
@@ -49,7 +50,7 @@ def claimed_payload(item: Item, user: User) -> dict[str, Any]:
     }
 
 
-def edit_payload(edit: Edit, earlier: Edit | None) -> dict[str, Any]:
+def edit_payload(edit: Edit, earlier: Edit | None) -> shapes.PastEdit:
     before = earlier.crops if earlier else {}
     touched = [
         side
@@ -63,6 +64,7 @@ def edit_payload(edit: Edit, earlier: Edit | None) -> dict[str, Any]:
         "action": edit.action,
         "description": edit.get_action_display(),
         "restored": edit.restored,
+        "can_restore": edit.master_id == edit.spread.master_id,
         "batch": edit.batch_id if edit.batch and not edit.batch.undone else None,
         "layout": edit.layout,
         "changed_sides": touched,
@@ -70,7 +72,7 @@ def edit_payload(edit: Edit, earlier: Edit | None) -> dict[str, Any]:
     }
 
 
-def _side_payload(cropped: Cropped, side: str) -> dict[str, Any]:
+def _side_payload(cropped: Cropped, side: str) -> shapes.SideInForce:
     predicted = cropped.prediction.sides.get(side)
     return {
         "in_use": side in cropped.sides,
@@ -81,7 +83,7 @@ def _side_payload(cropped: Cropped, side: str) -> dict[str, Any]:
     }
 
 
-def _item_payload(cropped: Cropped, item: Item) -> dict[str, Any]:
+def _item_payload(cropped: Cropped, item: Item) -> shapes.Waiting:
     every_reason = list(dict.fromkeys(why for whys in item.reasons.values() for why in whys))
     return {
         "id": item.pk,

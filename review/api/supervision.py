@@ -2,6 +2,7 @@ from dataclasses import asdict
 from typing import Any
 
 from django.http import Http404
+from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.decorators import api_view, permission_classes
 from rest_framework.generics import get_object_or_404
@@ -9,10 +10,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import IsSupervisor, SupervisorsWrite, person
-from accounts.api import validated
+from accounts.api_tools import shape, validated
 from books.models import Book
 from review import audits, figures, sheet, sign_off
-from review.api import inputs
+from review.api import inputs, shapes
 from review.models import Audit, Decision
 from work.assignment import assign
 from work.models import Kind, Queue
@@ -31,7 +32,7 @@ class AuditSerializer(serializers.ModelSerializer):
 
 
 class DecisionSerializer(serializers.ModelSerializer):
-    audit = AuditSerializer()
+    audit = AuditSerializer(allow_null=True)
 
     class Meta:
         model = Decision
@@ -42,12 +43,18 @@ def _book(request: Request, pk: int) -> Book:
     return get_object_or_404(visible_books(person(request)), pk=pk)
 
 
+@extend_schema(parameters=[inputs.SheetView], responses=shape(list[shapes.SheetEntry]))
 @api_view(["GET"])
 def pages(request: Request, pk: int) -> Response:
     book, view = _book(request, pk), validated(inputs.SheetView, request.query_params)
     return Response([_entry_payload(entry) for entry in sheet.entries(book, **view)])
 
 
+@extend_schema(
+    parameters=[OpenApiParameter("kind", location="path", enum=Kind.values)],
+    request=inputs.Assignment,
+    responses=shape(shapes.Assigned),
+)
 @api_view(["GET", "PUT"])
 @permission_classes([SupervisorsWrite])
 def queue(request: Request, pk: int, kind: str) -> Response:
@@ -62,6 +69,8 @@ def queue(request: Request, pk: int, kind: str) -> Response:
     return Response({"shares": shares, "priority": found.priority, "due": found.due})
 
 
+@extend_schema(methods=["GET"], responses=AuditSerializer(many=True))
+@extend_schema(methods=["POST"], request=inputs.Sample, responses={201: AuditSerializer})
 @api_view(["GET", "POST"])
 @permission_classes([SupervisorsWrite])
 def audit(request: Request, pk: int) -> Response:
@@ -72,6 +81,8 @@ def audit(request: Request, pk: int) -> Response:
     return Response(AuditSerializer(started).data, status.HTTP_201_CREATED)
 
 
+@extend_schema(methods=["GET"], responses=DecisionSerializer(many=True))
+@extend_schema(methods=["POST"], request=inputs.SignOff, responses={201: DecisionSerializer})
 @api_view(["GET", "POST"])
 @permission_classes([SupervisorsWrite])
 def decisions(request: Request, pk: int) -> Response:
@@ -82,13 +93,14 @@ def decisions(request: Request, pk: int) -> Response:
     return Response(DecisionSerializer(made).data, status.HTTP_201_CREATED)
 
 
+@extend_schema(parameters=[inputs.Period], responses=shape(dict[str, Any]))
 @api_view(["GET"])
 @permission_classes([IsSupervisor])
 def dashboard(request: Request) -> Response:
     return Response(asdict(figures.dashboard(**validated(inputs.Period, request.query_params))))
 
 
-def _entry_payload(entry: sheet.Entry) -> dict[str, Any]:
+def _entry_payload(entry: sheet.Entry) -> shapes.SheetEntry:
     return {
         "number": entry.number,
         "spread": entry.spread.pk,

@@ -1,5 +1,6 @@
 from dataclasses import asdict
 
+from drf_spectacular.utils import extend_schema
 from rest_framework import status, viewsets
 from rest_framework.decorators import action, api_view
 from rest_framework.generics import get_object_or_404
@@ -7,18 +8,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import person
-from accounts.api import validated
-from review.api import inputs
+from accounts.api_tools import shape, validated
+from review.api import inputs, shapes
 from review.api.payloads import claimed_payload
 from work import leases, selectors
 
 
 class Work(viewsets.ViewSet):
+    @extend_schema(responses=shape(list[shapes.MyQueue]))
     def list(self, request: Request) -> Response:
         rows = (
             {
                 "book": row.queue.book_id,
-                "title": row.queue.book.title,
+                "title": str(row.queue.book),
                 "kind": row.queue.kind,
                 "priority": row.queue.priority,
                 "due": row.queue.due,
@@ -29,6 +31,7 @@ class Work(viewsets.ViewSet):
         )
         return Response([*rows])
 
+    @extend_schema(request=inputs.Claim, responses=shape(shapes.Claims))
     @action(["post"], detail=False)
     def claim(self, request: Request) -> Response:
         user, sent = person(request), validated(inputs.Claim, request.data)
@@ -40,17 +43,20 @@ class Work(viewsets.ViewSet):
         idle = selectors.why_idle(user, sent["book"], sent["holding"])
         return Response({"items": [], "idle": {**asdict(idle), "sentences": idle.sentences}})
 
+    @extend_schema(request=inputs.Leases, responses=shape(shapes.Held))
     @action(["post"], detail=False)
     def heartbeat(self, request: Request) -> Response:
         sent = validated(inputs.Leases, request.data)
         return Response({"items": leases.renew(person(request), **sent)})
 
+    @extend_schema(request=inputs.Leases, responses={204: None})
     @action(["post"], detail=False)
     def release(self, request: Request) -> Response:
         leases.release(person(request), **validated(inputs.Leases, request.data))
         return Response(status=status.HTTP_204_NO_CONTENT)
 
 
+@extend_schema(request=None, responses={204: None})
 @api_view(["POST"])
 def skip(request: Request, pk: int) -> Response:
     leases.skip(person(request), get_object_or_404(selectors.visible_items(person(request)), pk=pk))

@@ -28,7 +28,7 @@ export async function showHistory(session) {
       element("bdi", {}, edit.author),
       edit.description,
       edit.layout === "none" ? gettext("Not a page") : edit.changed_sides.map((side) => SIDE_NAMES[side]).join(", "),
-      index ? button(`restore ${edit.revision}`, gettext("Restore")) : gettext("In force"),
+      !index ? gettext("In force") : edit.can_restore ? button(`restore ${edit.revision}`, gettext("Restore")) : "",
       edit.batch ? button(`batch ${edit.batch}`, gettext("Undo on all")) : "",
     ),
   );

@@ -50,8 +50,9 @@ export class Draft {
   /** A run of changes with one name, such as a drag, is undone as one. */
   setCrop(crop, change) {
     const crops = { ...this.crops, [this.side]: crop };
-    const crossed = this.layout === "spread" && crops.left.x + 1 >= crops.right.x;
-    if (crossed || !crop.liesOn(this.spread.size)) return;
+    const areCrossed = ({ left, right }) => this.layout === "spread" && left.x + 1 >= right.x;
+    // Turning a photograph can leave its crops crossed, and they must be free to move apart.
+    if ((areCrossed(crops) && !areCrossed(this.crops)) || !crop.liesOn(this.spread.size)) return;
     this.#remember(change);
     this.crops = crops;
   }

@@ -4,6 +4,7 @@
  */
 
 import { api } from "../api.js";
+import { hex } from "../dom.js";
 
 const AHEAD = 2;
 const HEARTBEAT_MS = 15_000;
@@ -11,9 +12,7 @@ const HEARTBEAT_MS = 15_000;
 const AWAY_MS = 5 * 60_000;
 
 /** `crypto.randomUUID` is missing on plain HTTP. */
-export const tab = [...crypto.getRandomValues(new Uint8Array(16))]
-  .map((byte) => byte.toString(16).padStart(2, "0"))
-  .join("");
+export const tab = hex(crypto.getRandomValues(new Uint8Array(16)));
 
 /** The spreads that wait for this person, leased from the server. */
 export class QueueSource {

@@ -31,8 +31,9 @@ def files_in(folder):
 
 
 def test_a_master_is_kept_byte_for_byte_and_once(api, supervisor, book):
-    first, again = (upload(api(supervisor), book, "../../a.jpg", b"bytes").json() for _ in "12")
-    assert first == again
+    first, again = (upload(api(supervisor), book, "a.jpg", b"bytes").json()[0] for _ in "12")
+    assert again == {**first, "status": "known"}
+    assert upload(api(supervisor), book, "../../a.jpg", b"bytes").status_code == 400
     assert first["sha256"] == hashlib.sha256(b"bytes").hexdigest()
     stored = book.spreads.get().master.file.name
     assert stored.startswith("masters/")

@@ -8,6 +8,7 @@ from harness.browser import showing
 PAGES = """
     login work books books/1 books/2 books/add books/1/details books/1/pages books/1/assign/review
     collections people account account/password dashboard missing
+    books/1/photographs books/import bin
 """
 BOOKS = """
 from review import outcomes
@@ -15,6 +16,8 @@ from accounts.models import User
 book = fabricate.book("دیوانِ غالب", 8, [1, 2, 3], direction="rtl")
 outcomes.flag(User.objects.first(), book.spreads.last(), "reshoot", "Blurred")
 fabricate.book("A finished book", 3)
+fabricate.book("A deleted book", 1, binned_at=book.stage_since)
+book.questions.create(doubt="dark", text="This is dark.", spread=book.spreads.first())
 """
 
 

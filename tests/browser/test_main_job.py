@@ -36,7 +36,7 @@ def test_from_a_dropped_folder_to_the_downloaded_zip(installation, open_page, fo
         devtools.send(
             "Input.dispatchDragEvent", {"type": step, "x": 680, "y": 200, "data": dropped}
         )
-    expect(page.locator("#chosen")).to_have_text("Photographs: 11. Other files: 1.")
+    expect(page.locator("#chosen")).to_have_text("Files to send: 11. Other files: 1.")
     page.get_by_label("The right page").check()
     page.get_by_role("button", name="Upload").click()
 

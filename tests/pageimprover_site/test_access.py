@@ -14,14 +14,15 @@ from tests.helpers import at
 
 PEOPLE = ["anonymous", "outsider", "member", "supervisor", "administrator"]
 LEAST_PERSON = {
-    "anonymous": "login setup set-password",
+    "anonymous": "login setup set-password api-schema",
     "outsider": """
         home logout account change-password revoke-token books add-book my-work begin strings
-        api-sort-out api-people-me api-tokens-list api-tokens-detail api-books-list
+        api-docs api-sort-out api-people-me api-tokens-list api-tokens-detail api-books-list
         api-collections-list:get api-work-list api-work-claim api-work-heartbeat api-work-release
     """,
     "member": """
         book retry start-export add-photographs work-on-book sheet spread photograph
+        photographs keep api-check api-mend api-insert api-questions api-keep api-replace
         api-upload api-finish api-skip api-undo-batch api-pages api-books-retry api-book-exports
         api-books-detail:get api-collections-detail:get api-queue:get api-audits:get
         api-decisions:get api-exports-detail api-exports-download api-spreads-detail
@@ -32,7 +33,10 @@ LEAST_PERSON = {
         sign-off unflag dashboard dashboard-csv api-people-list api-people-detail
         api-people-password-link api-collections-list api-collections-detail api-books-detail
         api-queue api-audits api-decisions api-dashboard api-spreads-unflag
+        import-books delete-book bin restore-book api-catalogue api-bin-list api-bin-restore
     """,
+    "administrator": "empty-bin api-bin-empty",
+    "nobody": "api-missing",
 }
 LEAST = {name: person for person, names in LEAST_PERSON.items() for name in names.split()}
 SECRET = "Secret title"
@@ -60,12 +64,14 @@ def test_each_person_reaches_just_what_is_theirs(api, collection, omar, who):
         "images": spread.pk,
         "collections": collection.pk,
         "people": fabricate.person("someone").pk,
+        "bin": fabricate.book("Binned", 1, binned_at=book.stage_since).pk,
+        "questions": book.questions.create(doubt="count").pk,
         "tokens": create_token(user, "script")[0].pk,
         "items": spread.items.get().pk,
         "batches": book.batches.create(author=omar).pk,
         "exports": request_export(book, "images", unreviewed=True).pk,
     }
-    words = {"kind": "review", "table": "stuck", "size": "small", "version": spread.master_id[:12]}
+    words = {"kind": "review", "table": "stuck", "size": "small", "version": spread.picture}
     wrong = []
     for name, template in routes(get_resolver().url_patterns):
         path = re.sub(r"(\w+)/<(?:int:)?pk>", lambda m: f"{m[1]}/{ids[m[1]]}", template)
@@ -78,7 +84,7 @@ def test_each_person_reaches_just_what_is_theirs(api, collection, omar, who):
                 transaction.set_rollback(True)
             to_login = response.get("Location", "").startswith("/login/?next=")
             refused = to_login or response.status_code in (401, 403, 404)
-            allowed = PEOPLE.index(who) >= PEOPLE.index(least)
+            allowed = least in PEOPLE[: PEOPLE.index(who) + 1]
             unsupported = response.status_code == 405
             leaked = who in PEOPLE[:2] and SECRET.encode() in response.getvalue()
             if leaked or (refused == allowed and not unsupported and name != "setup"):

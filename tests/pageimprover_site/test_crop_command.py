@@ -4,6 +4,7 @@ import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
+from PIL import Image
 
 from pageimprover.crops import UNIT_SQUARE, Rectangle, passes
 from pageimprover.cutting import cut
@@ -57,6 +58,14 @@ def test_pages_are_written_in_reading_order(folder, tmp_path, direction, first):
     assert len(list((tmp_path / "out").iterdir())) == 19
     expected = cut(read(folder / "3.jpg"), Rectangle.fit(lines[2][first]["corners"]))
     assert np.abs(cv2.imread(tmp_path / "out" / "0004.jpg") - expected.astype(int)).mean() < 2
+
+
+def test_a_pdf_is_one_book(folder, tmp_path):
+    first, *others = (Image.open(folder / f"{n}.jpg") for n in (1, 2, 3))
+    first.save(tmp_path / "scan.pdf", save_all=True, append_images=others)
+    lines = crop(tmp_path / "scan.pdf", "--out", tmp_path / "out", "--direction", "ltr")[1]
+    assert [line["file"] for line in lines] == ["scan.pdf/1", "scan.pdf/2", "scan.pdf/3"]
+    assert len(list((tmp_path / "out").iterdir())) == 5
 
 
 def test_direction_is_never_guessed(folder, tmp_path):

@@ -25,7 +25,7 @@ def test_the_commands_need_no_server(installation, folder, tmp_path):
     (folder / "4.jpg").write_bytes(b"not a picture")
     added = installation.run("add", "Diwan", folder, "--direction", "rtl", "--wait")
     assert (added.returncode, added.stdout) == (1, "Diwan: 10 photographs\n")
-    assert "4.jpg: It is empty, or is not a JPEG" in added.stderr
+    assert "4.jpg: It is not a JPEG" in added.stderr
 
     export = ["export", "diwan", "--format", "images", "--out", tmp_path / "pages.zip"]
     assert "5 spreads wait for calibration" in installation.run(*export).stderr
