@@ -10,10 +10,10 @@ from kombu.utils.json import dumps
 
 
 class FolderChannel(filesystem.Channel):
-    def _put(self, queue: str, message: Any, **kwargs: Any) -> None:
+    def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu writes in place, and a worker that reads half a message stops.
         draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
-        draft.write_text(dumps(message))
+        draft.write_text(dumps(payload))
         draft.replace(draft.with_suffix(f".{queue}.msg"))
 
 

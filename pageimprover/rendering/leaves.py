@@ -18,6 +18,8 @@ class Print:
 
     scan: Pixels
     ink: Pixels
+    must_show: bool = False
+    """Otherwise a blank or a plate sometimes takes its place."""
 
     @classmethod
     def from_scan(cls, scan: Pixels) -> Self:
@@ -43,7 +45,7 @@ def paint_face(
         tint = paper / np.maximum(np.percentile(face[::8, ::8], 75, axis=(0, 1)), 60)
         face = cv2.transform(face.astype(np.float32), np.diag(tint))
     else:
-        ink: Pixels = _lay_out(page, size, book, shot).astype(np.float32)
+        ink = _lay_out(page, size, book, shot).astype(np.float32)
         strength = shot.uniform(0.55, 1)
         tint = np.column_stack([np.diag(paper / 255 * strength), paper * (1 - strength)])
         face = cv2.transform(ink, tint)
@@ -54,10 +56,12 @@ def _lay_out(page: Print, size: tuple[int, int], book: Generator, shot: Generato
     width, height = size
     margins = book.uniform(0, (0.1, 0.1, 0.2, 0.16)) * chance(book, 0.8)
     left, top, right, bottom = (np.abs(margins - (0, 0, 1, 1)) * (size * 2)).astype(int)
-    ink = np.full((height, width, 3), 255, np.uint8)
+    ink: Pixels = np.full((height, width, 3), 255, np.uint8)
     block = ink[top:bottom, left:right]
     block[:] = cv2.resize(page.ink, block.shape[1::-1], interpolation=cv2.INTER_AREA)
     _add_rules(ink, paint.box(left, top, right, bottom), book)
+    if page.must_show:
+        return ink
     if chance(shot, 0.07):
         block[:] = _plate(block.shape, shot)
     elif chance(shot, 0.09):

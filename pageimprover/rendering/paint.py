@@ -36,10 +36,11 @@ def noise(rng: Generator, shape: tuple[int, ...], cells: tuple[int, int]) -> Arr
 
 def mottle(rng: Generator, shape: tuple[int, ...], strength: float) -> Array:
     """A factor near one that varies at several scales, as paper, cloth and leather do."""
-    return np.float32(1) + sum(
+    layers = [
         noise(rng, shape, (cells, cells)) * np.float32(strength * rng.uniform(0.2, 1))
         for cells in (4, 24, 140)
-    )
+    ]
+    return 1 + sum(layers[1:], start=layers[0])
 
 
 def shade(picture: Pixels, factor: Array) -> Pixels:

@@ -13,7 +13,7 @@ from pageimprover.rendering.book import RenderedBook
 from pageimprover.rendering.leaves import Print
 
 TITLE = "A Sample Book"
-SEED = 0
+SEED = 32
 PAGE_SIZE = (900, 1300)
 INK = (38, 32, 30)
 
@@ -54,7 +54,7 @@ def _blank() -> Image.Image:
 
 
 def _as_print(page: Image.Image) -> Print:
-    return Print(np.asarray(page), np.asarray(page))
+    return Print(np.asarray(page), np.asarray(page), must_show=True)
 
 
 def _title_page() -> Print:
