@@ -52,7 +52,7 @@ def main(arguments: list[str]) -> None:
         set_up(".")
         os.execv(PROGRAMS / "pageimprover", ["pageimprover", *arguments])
     set_up(".[dev]")
-    for program, *options in (*map(str.split, CHECKS), ["pytest", *arguments[1:]]):
+    for program, *options in (*map(str.split, CHECKS), ["pytest", "-n2", *arguments[1:]]):
         if status := subprocess.run([PROGRAMS / program, *options], cwd=SOURCE).returncode:
             sys.exit(status)
 

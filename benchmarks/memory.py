@@ -3,7 +3,6 @@
 python -m benchmarks.memory FULL_SIZE_FOLDER
 """
 
-import re
 import tempfile
 from pathlib import Path
 
@@ -11,11 +10,6 @@ import click
 
 from benchmarks.captures import make_captures
 from harness.installation import Installation
-
-
-def peak_megabytes(pid: int) -> int:
-    status = Path(f"/proc/{pid}/status").read_text()
-    return int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) // 1024
 
 
 @click.command()
@@ -30,7 +24,7 @@ def main(originals: Path) -> None:
                 studio.run("add", "Book", Path(scratch, "book"), "--direction=ltr")
                 api.calibrate(1)
                 api.export(1)
-                web, worker = (peak_megabytes(process.pid) for process in studio.processes())
+                web, worker = studio.peak_megabytes()
                 click.echo(f"{count} spreads: worker {worker} MB, web {web} MB")
 
 

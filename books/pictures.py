@@ -1,10 +1,14 @@
 """A spread's pixels: its master, and the small working copy that most steps read."""
 
+from contextlib import suppress
+
 from books import storage
 from books.models import Spread
 from pageimprover import photographs
 from pageimprover.folders import refuse_raw
 from pageimprover.photographs import Photograph
+
+_END_OF_JPEG = b"\xff\xd9"
 
 
 def read_master(spread: Spread, longest: int | None = None) -> Photograph:
@@ -16,16 +20,15 @@ def make_working_copy(spread: Spread) -> Photograph:
     refuse_raw(spread.master.file.name or "")
     with storage.open_stored(spread.master.file.name or "") as file:
         copy = photographs.read_working_copy(file, spread.frame).turned(spread.turn)
-    storage.write(_copy_name(spread), photographs.encode_jpeg(copy.pixels))
+    storage.write(_copy_name(spread), photographs.encode_jpeg(copy.pixels), disposable=True)
     return copy
 
 
 def working_jpeg(spread: Spread) -> bytes:
-    try:
-        return storage.read(_copy_name(spread))
-    except FileNotFoundError:
-        make_working_copy(spread)
-        return storage.read(_copy_name(spread))
+    with suppress(FileNotFoundError):
+        if (stored := storage.read(_copy_name(spread))).endswith(_END_OF_JPEG):
+            return stored
+    return photographs.encode_jpeg(make_working_copy(spread).pixels)
 
 
 def working_copy(spread: Spread) -> Photograph:

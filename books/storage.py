@@ -15,6 +15,10 @@ class Movable(File):
     """A temporary file, which a storage on the same disk may take in place of a copy."""
 
 
+class Disposable(ContentFile):
+    """Its reader checks it and can make it again, so it need not wait for the disk."""
+
+
 class DurableFolder(FileSystemStorage):
     """A file appears whole or not at all, and is on the disk when `save` returns."""
 
@@ -23,6 +27,7 @@ class DurableFolder(FileSystemStorage):
 
     def _save(self, name: str, content: File) -> str:
         path = Path(self.path(name))
+        flush = (lambda path: None) if isinstance(content, Disposable) else _flush
         new_folders = [folder for folder in path.parents if not folder.exists()]
         path.parent.mkdir(parents=True, exist_ok=True)
         handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".partial")
@@ -33,17 +38,17 @@ class DurableFolder(FileSystemStorage):
             else:
                 with Path(draft).open("wb") as file:
                     file.writelines(content.chunks(2**20))
-            _flush(Path(draft))
+            flush(Path(draft))
             Path(draft).replace(path)
         finally:
             Path(draft).unlink(missing_ok=True)
         for entry in (path, *new_folders):
-            _flush(entry.parent)
+            flush(entry.parent)
         return name
 
 
-def write(name: str, data: bytes) -> None:
-    default_storage.save(name, ContentFile(data))
+def write(name: str, data: bytes, disposable: bool = False) -> None:
+    default_storage.save(name, Disposable(data) if disposable else ContentFile(data))
 
 
 def open_stored(name: str) -> IO[bytes]:

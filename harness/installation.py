@@ -1,6 +1,7 @@
 """A whole installation in a folder of its own, driven from outside as a user would."""
 
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -97,6 +98,11 @@ class Installation:
         assert self.server
         web = psutil.Process(self.server.pid)
         return [web, *web.children()]
+
+    def peak_megabytes(self) -> list[int]:
+        """For each of `processes`, on Linux."""
+        statuses = (Path(f"/proc/{process.pid}/status").read_text() for process in self.processes())
+        return [int(re.findall(r"VmHWM:\s*(\d+)", status)[0]) // 1024 for status in statuses]
 
     def stop(self, kill: bool = False) -> None:
         if self.server:

@@ -23,5 +23,5 @@ for (const button of buttons.filter(({ dataset }) => dataset.needs.includes("fil
   });
 }
 byId("after").addEventListener("input", enable);
-document.querySelector("li:target input")?.click();
+byId(location.hash.slice(1))?.querySelector("li > label > input")?.click();
 enable();

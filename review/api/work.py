@@ -15,7 +15,7 @@ from work import leases, selectors
 
 
 class Work(viewsets.ViewSet):
-    @extend_schema(responses=shape(list[shapes.MyQueue]))
+    @extend_schema(responses=shape(shapes.MyQueue))
     def list(self, request: Request) -> Response:
         rows = (
             {

@@ -101,8 +101,10 @@ def test_books_are_found_by_any_detail_in_any_spelling(api, supervisor):
 def test_a_lost_working_copy_is_rebuilt(settings):
     spread = fabricate.book("Diwan", 1).spreads.get()
     first = pictures.working_jpeg(spread)
-    next(settings.MEDIA_ROOT.glob("copies/*/*")).unlink()
-    assert pictures.working_jpeg(spread) == first
+    (path,) = settings.MEDIA_ROOT.glob("copies/*/*")
+    for lose in (path.unlink, lambda: path.write_bytes(b"")):
+        lose()
+        assert pictures.working_jpeg(spread) == first == path.read_bytes()
 
 
 @mock_aws

@@ -12,6 +12,8 @@ from accounts.models import User
 from books.models import Collection
 from exports.services import request_export
 book = fabricate.book("Diwan", 6, [1, 2, 3], collection=Collection.objects.create(name="A"))
+book.questions.create(doubt="count")
+book.batches.create(author=User.objects.first())
 request_export(book, "images", unreviewed=True)
 """
 
@@ -43,5 +45,5 @@ def test_schemathesis_finds_no_server_error(installation):
     result = subprocess.run(
         [*command, *options], cwd=installation.home, capture_output=True, text=True
     )
-    assert result.returncode == 0, result.stdout[-6000:] + result.stderr
+    assert result.returncode == 0, result.stdout[-20000:] + result.stderr
     assert root("people/me")["username"] == "root"
