@@ -7,11 +7,11 @@ from pathlib import Path
 from django.utils.translation import gettext as _
 from tqdm import tqdm
 
-from books import intake, masters, services
+from books import intake, services
+from books.attaching import check_count
 from books.errors import ConflictError
-from books.models import Book, Collection, Master
-from books.receiving import receive
-from pageimprover.errors import PageImproverError
+from books.models import Book, Collection
+from books.receiving import Received, receive
 from pageimprover.parallel import map_in_order
 
 
@@ -22,22 +22,18 @@ def add_folder(
     direction: str,
     collection: Collection | None = None,
 ) -> Book:
-    def store(name: str) -> tuple[str, Master]:
-        with files[name].open("rb") as content, receive(name, content) as file:
-            return name, masters.store(file)
+    def read(name: str) -> Received:
+        with files[name].open("rb") as content:
+            return receive(name, content)
 
-    intake.check_count(len(files))
+    check_count(len(files))
     if services.books_called(title):
         book = services.find_book(title)
         _check_same_book(book, files, direction, collection)
     else:
         book = services.create_book(None, title, direction, collection=collection)
-    stored = map_in_order(store, files)
-    for name, master in tqdm(stored, "Copying", len(files), unit="photo", disable=None):
-        try:
-            intake.attach(book, name, master)
-        except PageImproverError as error:
-            raise PageImproverError(f"{name}: {error}") from error
+    copied = tqdm(map_in_order(read, files), "Copying", len(files), unit="photo", disable=None)
+    intake.take(book, copied)
     intake.finish(book, passed_over)
     book.refresh_from_db()
     return book

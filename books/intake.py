@@ -1,87 +1,34 @@
 """Takes photographs into a book. An upload is its book, its name and its checksum, so repeating
 one is harmless."""
 
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import IO, Literal
+from contextlib import ExitStack, contextmanager
+from typing import IO
 
 from django.db import transaction
 from django.utils.translation import gettext as _
 
 from books import changes, masters, order
-from books.errors import ConflictError
-from books.models import Book, Master, Spread, Upload
-from books.receiving import Received, receive
+from books.attaching import Earlier, Receipt, attach, check_count
+from books.models import Book
+from books.receiving import Received, check_byte_count, receive
 from pageimprover import limits, zips
 from pageimprover.errors import PageImproverError
 from pageimprover.folders import printable, sort_out
+from pageimprover.parallel import map_in_order
 from pageimprover.photographs import looks_like_photograph
 
 MOST_PASSED_OVER, MOST_REFUSALS = 200, 10
-
-
-@dataclass(frozen=True)
-class Receipt:
-    name: str
-    status: Literal["stored", "known", "replaced", "passed_over"]
-    sha256: str = ""
-    spread: int | None = None
-
-
-def check_count(count: int) -> None:
-    if count > limits.MOST_SPREADS:
-        raise PageImproverError(_("A book can hold at most %d photographs.") % limits.MOST_SPREADS)
+GROUP_FILES, GROUP_BYTES = 32, 2**27
 
 
 def take(book: Book, files: Iterable[Received]) -> list[Receipt]:
     """Photographs, or ZIPs of them. One that is refused does not stop the others."""
-    receipts: list[Receipt] = []
-    refusals: list[tuple[str, PageImproverError]] = []
-    for file in files:
-        with file:
-            try:
-                is_zip = file.label.lower().endswith(".zip")
-                receipts += _take_zip(book, file, refusals) if is_zip else [_take_one(book, file)]
-            except PageImproverError as error:
-                refusals.append((file.label, error))
-    _note_passed_over(book, [each.name for each in receipts if each.status == "passed_over"])
-    if refusals:
-        causes = [f"{printable(name)[:200]}: {error}" for name, error in refusals[:MOST_REFUSALS]]
-        counts = _("Files refused: %d. Files taken: %d.") % (len(refusals), len(receipts))
-        several = len(refusals) + len(receipts) > 1
-        raise type(refusals[0][1])(" ".join([counts, *causes] if several else causes))
-    return receipts
+    return _Delivery(book).take(files)
 
 
 def add_photograph(book: Book, name: str, content: IO[bytes]) -> Receipt:
     return take(book, [receive(name, content)])[0]
-
-
-@transaction.atomic
-def attach(book: Book, name: str, master: Master) -> Receipt:
-    """A file sent under the name of an unreadable one takes its place."""
-    book, name = changes.lock(book.pk), tidy_name(name)
-    known, unreadable = _earlier_under(book, name, master.pk)
-    master = masters.register(master)
-    if known:
-        return Receipt(name, "known", master.pk, known.spread_id)
-    if spread := unreadable:
-        spread.master, spread.error = master, ""
-        spread.save()
-    else:
-        spread = append_spread(book, name, master)
-    book.uploads.create(name=name, master=master, spread=spread)
-    changes.start_again(book, receiving=book.receiving or not unreadable)
-    return Receipt(name, "replaced" if unreadable else "stored", master.pk, spread.pk)
-
-
-def append_spread(book: Book, name: str, master: Master) -> Spread:
-    """Call this with the book locked."""
-    check_count(book.spread_count + 1)
-    book.spread_count += 1
-    Book.objects.filter(pk=book.pk).update(spread_count=book.spread_count)
-    return book.spreads.create(name=name, position=book.spread_count, master=master, turn=book.turn)
 
 
 @transaction.atomic
@@ -112,53 +59,83 @@ def tidy_name(name: str) -> str:
     return name
 
 
-def _take_one(book: Book, file: Received) -> Receipt:
-    name = tidy_name(file.label)
-    if not sort_out([name], lambda _name: looks_like_photograph(file.path)).photographs:
-        return Receipt(name, "passed_over")
-    # Refusing now keeps an unwanted file out of the storage.
-    _earlier_under(book, name, file.sha256)
-    return attach(book, name, masters.store(file))
+class _Delivery:
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        self.receipts: list[Receipt] = []
+        self.refusals: list[tuple[str, PageImproverError]] = []
+        self.group: dict[str, Received] = {}
 
+    def take(self, files: Iterable[Received]) -> list[Receipt]:
+        try:
+            for file in files:
+                if file.label.lower().endswith(".zip"):
+                    with file, self._refusing(file.label):
+                        self._unzip(file)
+                else:
+                    self._add(file)
+            self._store_group()
+        finally:
+            for file in self.group.values():
+                file.close()
+        _note_passed_over(self.book, [r.name for r in self.receipts if r.status == "passed_over"])
+        if self.refusals:
+            raise self._one_refusal()
+        return self.receipts
 
-def _take_zip(
-    book: Book, bundle: Received, refusals: list[tuple[str, PageImproverError]]
-) -> Iterator[Receipt]:
-    with zips.opened(bundle.path) as (archive, entries):
-        listing = sort_out({name for name, _entry in entries})
-        if not listing.photographs:
-            raise PageImproverError(_("It holds no photographs."))
-        check_count(len(listing.photographs))
-        yield from (Receipt(printable(name), "passed_over") for name in listing.passed_over)
-        wanted = set(listing.photographs)
-        for name, entry in entries:
-            try:
+    @contextmanager
+    def _refusing(self, name: str) -> Iterator[None]:
+        try:
+            yield
+        except PageImproverError as error:
+            self.refusals.append((printable(name)[:200], error))
+
+    def _one_refusal(self) -> PageImproverError:
+        causes = [f"{name}: {error}" for name, error in self.refusals[:MOST_REFUSALS]]
+        counts = len(self.refusals), len(self.receipts)
+        lead = [_("Files refused: %d. Files taken: %d.") % counts] if sum(counts) > 1 else []
+        return type(self.refusals[0][1])(" ".join([*lead, *causes]))
+
+    def _unzip(self, bundle: Received) -> None:
+        with zips.opened(bundle.path) as (archive, entries):
+            listing = sort_out({name for name, _entry in entries})
+            if not listing.photographs:
+                raise PageImproverError(_("It holds no photographs."))
+            check_count(len(listing.photographs))
+            self.receipts += (Receipt(name, "passed_over") for name in listing.passed_over)
+            wanted = set(listing.photographs)
+            for name, entry in entries:
                 if name in wanted:
-                    with _unzipped(archive, name, entry) as file:
-                        yield _take_one(book, file)
-            except PageImproverError as error:
-                refusals.append((name, error))
+                    with self._refusing(name), zips.reading(archive, entry) as stream:
+                        self._add(receive(name, stream))
 
+    def _add(self, file: Received) -> None:
+        with self._refusing(file.label), ExitStack() as unwanted:
+            unwanted.enter_context(file)
+            name = tidy_name(file.label)
+            check_byte_count(name, file.byte_count)
+            if not sort_out([name], lambda _name: looks_like_photograph(file.path)).photographs:
+                self.receipts.append(Receipt(name, "passed_over"))
+                return
+            held = sum(each.byte_count for each in self.group.values())
+            if name in self.group or len(self.group) >= GROUP_FILES or held >= GROUP_BYTES:
+                self._store_group()
+            self.group[name] = file
+            unwanted.pop_all()
 
-def _unzipped(archive: zipfile.ZipFile, name: str, entry: zipfile.ZipInfo) -> Received:
-    try:
-        with archive.open(entry) as stream:
-            return receive(name, stream)
-    except zips.DAMAGE as error:
-        raise PageImproverError(_("It is damaged inside the ZIP: %s.") % error) from error
-
-
-def _earlier_under(book: Book, name: str, sha256: str) -> tuple[Upload | None, Spread | None]:
-    """This very upload if it came before, or else the unreadable spread that it would replace."""
-    earlier = list(book.uploads.filter(name=name).select_related("spread"))
-    if known := next((upload for upload in earlier if upload.master_id == sha256), None):
-        return known, None
-    spreads = [upload.spread for upload in earlier if upload.spread]
-    if spreads and (not spreads[-1].error or spreads[-1].frame or spreads[-1].width):
-        raise ConflictError(
-            _("The book has another photograph of this name. Rename this one, or use Replace.")
-        )
-    return None, spreads[-1] if spreads else None
+    def _store_group(self) -> None:
+        earlier, wanted = Earlier(self.book, self.group), {}
+        for name, file in self.group.items():
+            # Refusing now keeps an unwanted file out of the storage.
+            with self._refusing(name):
+                earlier.find(name, file.sha256)
+                wanted[name] = file
+        if wanted:
+            stored = dict(zip(wanted, map_in_order(masters.store, wanted.values()), strict=True))
+            with self._refusing(", ".join(stored)):
+                self.receipts += attach(self.book, stored)
+        while self.group:
+            self.group.popitem()[1].close()
 
 
 def _note_passed_over(book: Book, names: Sequence[str]) -> None:

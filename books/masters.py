@@ -1,5 +1,6 @@
 """Uploaded files, kept under their SHA-256 for as long as any book names them."""
 
+from collections.abc import Collection
 from pathlib import PurePosixPath
 
 from django.core.files.storage import default_storage
@@ -26,19 +27,20 @@ def store(file: Received) -> Master:
     return Master(file.sha256, file.byte_count, path)
 
 
-def register(stored: Master) -> Master:
-    """Call this in the transaction that makes a book refer to the master."""
-    Master.objects.bulk_create([stored], ignore_conflicts=True)
-    master = Master.objects.get(pk=stored.pk)
-    if master.file.name != stored.file.name:
-        # The same bytes came before under another extension.
-        if default_storage.exists(master.file.name or ""):
-            default_storage.delete(stored.file.name or "")
+def register(stored: Collection[Master]) -> None:
+    """Call this in the transaction that makes a book refer to the masters."""
+    Master.objects.bulk_create(stored, ignore_conflicts=True)
+    known = Master.objects.in_bulk([master.pk for master in stored])
+    for master in stored:
+        kept, offered = known[master.pk].file.name or "", master.file.name or ""
+        if default_storage.exists(kept):
+            if offered != kept:
+                # The same bytes came before under another extension.
+                default_storage.delete(offered)
+        elif default_storage.exists(offered):
+            master.save()
         else:
-            (master := stored).save()
-    if not default_storage.exists(master.file.name or ""):
-        raise ConflictError(_("The bin was emptied of this very file just now. Send it again."))
-    return master
+            raise ConflictError(_("The bin was emptied of this file just now. Send it again."))
 
 
 def delete_unused() -> None:

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from pageimprover import limits
 from pageimprover.errors import PageImproverError
 
-CHUNK_BYTES = 2**20
+CHUNK_BYTES = 2**18
 
 
 class Received(UploadedFile):

@@ -48,7 +48,9 @@ def master() -> Master:
     pixels = np.full((*SIZE[::-1], 3), 60, np.uint8)
     pixels[50:550, 80:440], pixels[50:550, 460:820] = (200, 220, 230), (230, 220, 200)
     with receive("plain.jpg", io.BytesIO(encode_jpeg(pixels))) as file:
-        return masters.register(masters.store(file))
+        stored = masters.store(file)
+    masters.register([stored])
+    return stored
 
 
 def book(

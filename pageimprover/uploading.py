@@ -1,6 +1,7 @@
 """The client that sends folders of photographs to a server. Running it again resumes."""
 
 import hashlib
+import secrets
 import threading
 from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -15,6 +16,7 @@ from pageimprover import limits
 from pageimprover.errors import PageImproverError
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 15, 1800
+GROUP_FILES, GROUP_BYTES = 32, 30 * 2**20
 
 
 class ServerRefusalError(PageImproverError):
@@ -96,27 +98,77 @@ def send_photographs(
             f'"{book["title"]}" holds other photographs. Pass --add if these belong with them.'
         )
 
-    def send(name: str) -> str:
-        if files[name].stat().st_size > limits.most_bytes(name):
-            return f"{name} is over the limit of size."
-        sha256 = _sha256(files[name])
-        if (name, sha256) in known:
-            return ""
+    def send(group: list[str]) -> tuple[int, str]:
         try:
-            with files[name].open("rb") as file:
-                query = {"name": name, "sha256": sha256}
-                body = file.read() if files[name].stat().st_size < 2**25 else file
-                server.call("PUT", f"{path}photographs/", params=query, data=body)
+            _send_group(server, f"{path}photographs/", {name: files[name] for name in group}, known)
         except ServerRefusalError as error:
-            return str(error)
-        return ""
+            return len(group), str(error)
+        return len(group), ""
 
     pool = ThreadPoolExecutor(at_once)
     try:
-        sent = tqdm(pool.map(send, files), book["title"], len(files), unit="photo", disable=None)
-        yield from filter(None, sent)
+        with tqdm(desc=book["title"], total=len(files), unit="photo", disable=None) as progress:
+            for count, refusal in pool.map(send, _groups(files)):
+                progress.update(count)
+                if refusal:
+                    yield refusal
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _groups(files: Mapping[str, Path]) -> list[list[str]]:
+    """A request costs as much as several megabytes do, so small files travel together."""
+    groups: list[list[str]] = []
+    room = 0
+    for name, path in files.items():
+        size = max(path.stat().st_size, GROUP_BYTES // GROUP_FILES)
+        if size > room:
+            groups.append([])
+            room = GROUP_BYTES
+        groups[-1].append(name)
+        room -= size
+    return groups
+
+
+def _send_group(
+    server: Server, address: str, group: Mapping[str, Path], known: set[tuple[str, str]]
+) -> None:
+    form = _Form()
+    for name, path in group.items():
+        if path.stat().st_size > limits.most_bytes(name):
+            raise ServerRefusalError(f"{name} is over the limit of size.")
+        data = path.read_bytes() if path.stat().st_size <= GROUP_BYTES else None
+        sha256 = _sha256(path) if data is None else hashlib.sha256(data).hexdigest()
+        if (name, sha256) in known:
+            continue
+        if data is None:
+            with path.open("rb") as file:
+                server.call("PUT", address, params={"name": name, "sha256": sha256}, data=file)
+        else:
+            form.add(name=name.encode(), sha256=sha256.encode(), file=data)
+    if form.parts:
+        server.call("POST", address, data=form, headers={"Content-Type": form.content_type})
+
+
+class _Form:
+    """A multipart body that is sent piece by piece. Joining it, as requests does, is far slower."""
+
+    def __init__(self) -> None:
+        self.parts: list[bytes] = []
+        self._boundary = secrets.token_hex(16)
+        self.content_type = f"multipart/form-data; boundary={self._boundary}"
+
+    def add(self, **fields: bytes) -> None:
+        for key, value in fields.items():
+            names = f'name="{key}"' + ('; filename="file"' if key == "file" else "")
+            head = f"--{self._boundary}\r\nContent-Disposition: form-data; {names}\r\n\r\n"
+            self.parts += [head.encode(), value, b"\r\n"]
+
+    def __iter__(self) -> Iterator[bytes]:
+        return iter([*self.parts, f"--{self._boundary}--\r\n".encode()])
+
+    def __len__(self) -> int:
+        return sum(map(len, self))
 
 
 def _sha256(path: Path) -> str:

@@ -6,6 +6,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from pageimprover import limits
 from pageimprover.errors import PageImproverError
@@ -26,6 +27,15 @@ def opened(path: Path) -> Iterator[tuple[zipfile.ZipFile, list[tuple[str, zipfil
             yield archive, list(zip(_without_shared_folder(names), entries, strict=True))
     except DAMAGE as error:
         raise PageImproverError(f"It is not a whole, ordinary ZIP: {error}.") from error
+
+
+@contextmanager
+def reading(archive: zipfile.ZipFile, entry: zipfile.ZipInfo) -> Iterator[IO[bytes]]:
+    try:
+        with archive.open(entry) as stream:
+            yield stream
+    except DAMAGE as error:
+        raise PageImproverError(f"It is damaged inside the ZIP: {error}.") from error
 
 
 def _open(path: Path) -> zipfile.ZipFile:

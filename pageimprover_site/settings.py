@@ -95,7 +95,7 @@ FILE_UPLOAD_HANDLERS = ["books.receiving.ReceivingHandler"]
 # Room for the names of the largest book that is allowed.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 2**24
 DATA_UPLOAD_MAX_NUMBER_FILES = MOST_SPREADS
-DATA_UPLOAD_MAX_NUMBER_FIELDS = MOST_SPREADS + 100
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 2 * MOST_SPREADS + 100
 
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [SOURCE / "static"]

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from books import changes, intake, masters, order
+from books import attaching, changes, intake, masters, order
 from books.models import Book, Master, Spread
 from books.receiving import Received
 from geometry import edits
@@ -58,11 +58,11 @@ def set_excluded(book: Book, spreads: Collection[int], excluded: bool) -> None:
 
 def replace(by: User, spread: Spread, file: Received) -> None:
     """A reshoot. The old photograph and its crops are kept, as history only."""
-    name, stored = _store_readable(file)
+    name, master = _store_readable(file)
     with transaction.atomic():
         book = changes.lock(spread.book_id)
         spread.refresh_from_db()
-        master = masters.register(stored)
+        masters.register([master])
         if spread.master_id == master.pk:
             return
         book.uploads.get_or_create(name=name, master=master, defaults={"spread": spread})
@@ -76,16 +76,14 @@ def replace(by: User, spread: Spread, file: Received) -> None:
 
 
 def insert(book: Book, files: Sequence[Received], after: int) -> None:
-    stored = [_store_readable(file) for file in files]
+    stored = list(dict.fromkeys(_store_readable(file) for file in files))
     with transaction.atomic():
-        book, added = changes.lock(book.pk), []
-        for name, master in stored:
-            master = masters.register(master)
-            if not book.uploads.filter(name=name, master=master).exists():
-                spread = intake.append_spread(book, name, master)
-                book.uploads.create(name=name, master=master, spread=spread)
-                added.append(spread.pk)
-        if added:
+        book = changes.lock(book.pk)
+        masters.register([master for _name, master in stored])
+        new = [
+            (n, master) for n, master in stored if not book.uploads.filter(name=n, master=master)
+        ]
+        if added := [spread.pk for spread in attaching.append(book, new)]:
             book.spreads.filter(pk__in=added).update(recheck=_("This photograph was inserted."))
             order.move(book, added, after)
             _run_through_again(book)

@@ -13,9 +13,9 @@ from rest_framework.response import Response
 
 from accounts.access import person
 from accounts.api_tools import shape, validated
-from books import intake
+from books import attaching, intake
 from books.models import Book, Spread
-from books.receiving import named, receive
+from books.receiving import Received, named, receive
 from pageimprover import limits
 from pageimprover.errors import PageImproverError
 from pageimprover.folders import sort_out
@@ -75,6 +75,10 @@ class Files(serializers.Serializer):
     name = _many(_name())
 
 
+class CheckedFiles(Files):
+    sha256 = _many(_checksum())
+
+
 class BareFile(serializers.Serializer):
     name = _name(help_text="The path inside the book's folder.")
     sha256 = _checksum(required=False, help_text="If given, other bytes are refused.")
@@ -100,11 +104,11 @@ class Photographs(generics.ListAPIView):
     def filter_queryset(self, queryset: Any) -> Any:
         return book_in_care(self.request, self.kwargs["pk"]).spreads.all()
 
-    @extend_schema(request=Files, responses=shape(list[Receipt], 201))
+    @extend_schema(request=CheckedFiles, responses=shape(list[Receipt], 201))
     def post(self, request: Request, pk: int) -> Response:
-        """Upload photographs or ZIPs of them, with a `name` for each that has a relative path."""
-        book, sent = book_in_care(request, pk), validated(Files, request.data)
-        return _receipts(intake.take(book, named(sent["file"], sent["name"])))
+        """Upload photographs or ZIPs of them, each perhaps with a `name` and a `sha256`."""
+        book, sent = book_in_care(request, pk), validated(CheckedFiles, request.data)
+        return _take(book, named(sent["file"], sent["name"]), sent["sha256"])
 
     @extend_schema(
         request={"application/octet-stream": OpenApiTypes.BINARY},
@@ -115,9 +119,7 @@ class Photographs(generics.ListAPIView):
         """Upload one photograph or ZIP as the body of the request, which is the fastest way."""
         book, sent = book_in_care(request, pk), validated(BareFile, request.query_params)
         with receive(sent["name"], request.stream or io.BytesIO()) as file:
-            if sent.get("sha256", file.sha256).lower() != file.sha256:
-                raise PageImproverError(_("%s changed on the way. Send it again.") % sent["name"])
-            return _receipts(intake.take(book, [file]))
+            return _take(book, [file], [sent["sha256"]] if "sha256" in sent else [])
 
 
 @extend_schema(request=Names, responses=shape(Sorted))
@@ -125,7 +127,7 @@ class Photographs(generics.ListAPIView):
 def sort_out_names(request: Request) -> Response:
     """Which of a folder's files are worth sending, in natural order."""
     listing = sort_out(validated(Names, request.data)["names"])
-    intake.check_count(len(listing.photographs))
+    attaching.check_count(len(listing.photographs))
     return Response(asdict(listing))
 
 
@@ -151,5 +153,7 @@ def finish(request: Request, pk: int) -> Response:
     return Response(status=status.HTTP_204_NO_CONTENT)
 
 
-def _receipts(receipts: list[intake.Receipt]) -> Response:
-    return Response([asdict(receipt) for receipt in receipts], status.HTTP_201_CREATED)
+def _take(book: Book, files: list[Received], checksums: list[str]) -> Response:
+    if checksums and [each.lower() for each in checksums] != [file.sha256 for file in files]:
+        raise PageImproverError(_("What arrived does not match its checksum. Send it again."))
+    return Response([asdict(each) for each in intake.take(book, files)], status.HTTP_201_CREATED)

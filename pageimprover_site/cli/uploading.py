@@ -17,7 +17,7 @@ from pageimprover_site.cli import options
 @click.option("--collection", default="", help="The collection for a new book.")
 @click.option("--each-subfolder", is_flag=True, help="Make one book of each subfolder.")
 @click.option("--add", "adding", is_flag=True, help="Add to a book that has other photographs.")
-@click.option("--parallel", type=click.IntRange(1, 16), default=4, show_default=True)
+@click.option("--parallel", type=click.IntRange(1, 16), default=3, show_default=True)
 def upload(
     url: str,
     folder: Path,
