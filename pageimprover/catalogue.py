@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import charset_normalizer
+import chardet
 
 from pageimprover.errors import PageImproverError
 from pageimprover.searching import fold
@@ -51,17 +51,17 @@ class Catalogue:
 def read_catalogue(data: bytes) -> Catalogue:
     if len(data) > MOST_BYTES:
         raise PageImproverError(f"The file is over the limit of {MOST_BYTES // 2**20} MB.")
-    text = charset_normalizer.from_bytes(data).best()
-    if text is None or data.startswith((b"PK\3\4", b"\xd0\xcf")):
+    encoding = chardet.detect(data, max_bytes=MOST_BYTES)["encoding"]
+    if encoding is None or data.startswith((b"PK\3\4", b"\xd0\xcf")):
         raise PageImproverError("This is not a text file. Save the sheet as CSV UTF-8.")
-    header, lines = _find_table(str(text).lstrip("\ufeff"))
+    header, lines = _find_table(data.decode(encoding, "replace").lstrip("\ufeff"))
     columns = [_column(heading) for heading in header]
     fields = [field for field, _ in columns if field]
     if repeated := {field for field in fields if fields.count(field) > 1}:
         raise PageImproverError(f"Two columns give the {min(repeated)}. Remove or rename one.")
     rows, errors = {}, []
     for line, cells in lines:
-        if [_column(cell) for cell in cells] == columns:
+        if [_column(cell) for cell in cells] == columns or _is_rule_or_total(cells):
             continue
         try:
             if details := _read_row(columns, cells):
@@ -111,12 +111,20 @@ def _column(heading: str) -> tuple[str, str]:
     return _FIELDS.get("".join(words), ""), unit
 
 
+def _is_rule_or_total(cells: list[str]) -> bool:
+    words = " ".join(re.findall(r"[^\W\d_]+", fold(" ".join(cells))))
+    has_content = any(letter.isalnum() or letter in "?\ufffd" for letter in "".join(cells))
+    return words in ("total", "totals", "grand total", "sum") or not has_content
+
+
 def _read_row(columns: list[tuple[str, str]], cells: list[str]) -> dict[str, Any]:
     if any(cell.strip() for cell in cells[len(columns) :]):
         raise PageImproverError("It has more cells than the header. Quote text that holds a comma.")
     details: dict[str, Any] = {}
     for (field, unit), cell in zip(columns, cells, strict=False):
-        value = unicodedata.normalize("NFC", cell).strip(" \t\r\n\xa0\u200b\u200e\u200f\ufeff")
+        value = unicodedata.normalize("NFC", cell.replace("\0", "")).strip(
+            " \t\r\n\xa0\u200b\u200e\u200f\ufeff"
+        )
         if not field or not value:
             continue
         if re.fullmatch(r"[?\s]*\?\?[?\s]*", value) or "\ufffd" in value:
@@ -132,6 +140,7 @@ def _read_row(columns: list[tuple[str, str]], cells: list[str]) -> dict[str, Any
 def _text(field: str, value: str, unit: str) -> dict[str, Any]:
     if field == "identifier" and re.fullmatch(r"\d([.,]\d+)?E\+\d+", value, re.IGNORECASE):
         raise PageImproverError(f"The spreadsheet rounded {value}. Format that column as text.")
+    value = value.removesuffix(".0") if field == "volume" else value
     return {field: value if field == "notes" else " ".join(value.split())}
 
 

@@ -16,7 +16,7 @@ from pageimprover.errors import PageImproverError
 from review import audits, questions, sign_off, tallies
 from review.routing import route
 from work import items, leases
-from work.models import Kind, State
+from work.models import Item, Kind, State
 
 
 @transaction.atomic
@@ -106,4 +106,12 @@ def _follow_up(cropped: Cropped, author: User, tab: uuid.UUID | None = None) -> 
         elif not settled and item.state == State.DONE:
             items.set_state(item, State.OPEN, **(leases.lease_for(author, tab) if tab else {}))
     sign_off.reopen(cropped.spread.book_id)
-    changes.mark_changed(cropped.spread.book_id)
+    if _may_move_book_on(cropped.spread):
+        changes.mark_changed(cropped.spread.book_id)
+
+
+def _may_move_book_on(spread: Spread) -> bool:
+    """Most saves come in the middle of a review, and need not wake a worker."""
+    is_pick = spread.items.filter(queue__kind=Kind.CALIBRATION).exists()
+    review_goes_on = Item.objects.of(spread.book, Kind.REVIEW).unfinished().exists()
+    return is_pick or spread.book.stage != Stage.REVIEW or not review_goes_on

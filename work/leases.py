@@ -17,7 +17,7 @@ from work.selectors import meant_for, queues_open_to
 LEASE = timedelta(seconds=60)
 NO_LEASE = {"holder": None, "tab": None, "lease_until": None}
 # Rivals may take some of the candidates before we do.
-_CANDIDATES = 24
+_CANDIDATES = 12
 
 
 def lease_for(user: User, tab: uuid.UUID) -> dict[str, object]:

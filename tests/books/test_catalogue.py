@@ -45,6 +45,7 @@ def test_the_clean_file():
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
         CLEAN.encode("utf-8-sig"),
         CLEAN.replace("\n", "\r"),
+        CLEAN + "---,---\nTotal,,,,,,1296,,\n",
         "Title,Books of 2026,,\n\n" + CLEAN,
         CLEAN.replace("\n", "\n,,,\n\n"),
         CLEAN.replace("\n", ",,\n"),
@@ -73,6 +74,13 @@ def test_files_as_spreadsheets_save_them_read_alike(data):
 def test_what_is_ambiguous_is_refused_with_its_cause(data, cause):
     with pytest.raises(PageImproverError, match=cause):
         rows(data)
+
+
+@pytest.mark.parametrize(
+    ("title", "code_page"), [("El niño perdido", "cp1252"), ("ديوان غالب", "cp1256")]
+)
+def test_the_code_pages_of_older_spreadsheets(title, code_page):
+    assert rows(f"identifier,title\r\nA1,{title}".encode(code_page))[0]["title"] == title
 
 
 def test_rows_create_books_and_update_those_that_are_there(api, supervisor):
