@@ -29,12 +29,15 @@ def seconds(action: Callable[[], object]) -> float:
 def time_studio(home: Path, folder: Path) -> dict[str, float]:
     with Installation(home) as studio:
         (api,) = studio.people(sana="supervisor")
+        studio.start()
+        time.sleep(5)
+        worker = studio.processes()[1]
+        # Held back, so that copying and proposing are timed apart.
+        worker.suspend()
         times = {"Studio: add": seconds(lambda: studio.run("add", "B", folder, "--direction=ltr"))}
         evict(list(home.glob("files/masters/*/*")))
-        studio.start()
-        times["Studio: propose, from start-up"] = seconds(
-            lambda: api.wait_for_stage(1, "calibrating")
-        )
+        worker.resume()
+        times["Studio: propose"] = seconds(lambda: api.wait_for_stage(1, "calibrating"))
         times["Studio: last pick to review"] = seconds(lambda: api.calibrate(1))
         times["Studio: cut pages"] = seconds(lambda: api.export(1))
         return times
