@@ -15,6 +15,7 @@ from PIL import Image
 from pageimprover.arrays import Outlines, Pixels
 from pageimprover.errors import SeveralPagesError, UnreadablePhotographError
 from pageimprover.reading import decoding, opening, pdf
+from pageimprover.reading.exif import Exif
 
 Source: TypeAlias = Path | IO[bytes]
 
@@ -77,12 +78,12 @@ def read(source: Source, longest: int | None = None, frame: int = 0) -> Photogra
         if pdf.is_pdf(file):
             (file, page_turns), frame = pdf.page_as_picture(file, frame), 0
         with opening.opened(file, frame) as image:
-            size, captured_at = image.size, opening.captured_at(image)
+            size = image.size
             pixels, profile = decoding.decode(image, file, longest)
             # A PDF's page says which way is up, and its pictures' own tags do not count.
-            flipped, turns = decoding.exif_turns(image) if page_turns is None else (0, page_turns)
-    pixels = cv2.flip(pixels, 1) if flipped else pixels
-    return Photograph(pixels, size, profile, captured_at).turned(turns)
+            exif = Exif.of(image) if page_turns is None else Exif(False, page_turns, "")
+    pixels = cv2.flip(pixels, 1) if exif.flipped else pixels
+    return Photograph(pixels, size, profile, exif.captured_at).turned(exif.turns)
 
 
 def read_working_copy(source: Source, frame: int = 0) -> Photograph:

@@ -1,4 +1,4 @@
-"""From an opened picture to upright 8-bit pixels, decoding no more than is needed."""
+"""From an opened picture to 8-bit pixels, decoding no more than is needed."""
 
 import io
 import math
@@ -15,7 +15,6 @@ from pageimprover.arrays import Pixels
 SRGB = ImageCms.createProfile("sRGB")
 # Pillow would fill the rest of such a JPEG with grey, and say nothing.
 _LOST_DATA = re.compile("premature end|bad huffman|bad arithmetic|instead of RST", re.IGNORECASE)
-_FLIPPED, _CLOCKWISE_TURNS = (2, 4, 5, 7), {3: 2, 4: 2, 5: 3, 6: 1, 7: 1, 8: 3}
 
 
 def decode(image: Image.Image, file: IO[bytes], longest: int | None) -> tuple[Pixels, bytes | None]:
@@ -37,13 +36,6 @@ def decode(image: Image.Image, file: IO[bytes], longest: int | None) -> tuple[Pi
     is_rgb_profile = (profile or b"")[16:20] == b"RGB "
     rgb = np.asarray(image if image.mode == "RGB" else image.convert("RGB"))
     return cv2.cvtColor(rgb, cv2.COLOR_RGB2BGR), profile if is_rgb_profile else None
-
-
-def exif_turns(image: Image.Image) -> tuple[bool, int]:
-    """Whether to flip left to right, and then how many quarter turns clockwise to give."""
-    # Asked after decoding: the TIFF and HEIC decoders turn the picture, and drop the tag.
-    orientation = image.getexif().get(ExifTags.Base.Orientation, 1)
-    return orientation in _FLIPPED, _CLOCKWISE_TURNS.get(orientation, 0)
 
 
 def to_srgb(image: Image.Image, profile: bytes) -> Image.Image:

@@ -57,14 +57,6 @@ def opened(file: IO[bytes], frame: int = 0) -> Iterator[Image.Image]:
         raise UnreadablePhotographError(f"It is damaged or cut short: {cause}.") from error
 
 
-def captured_at(image: Image.Image) -> str:
-    """When the shutter fired, as text that sorts. Empty if the camera did not say."""
-    details = image.getexif().get_ifd(ExifTags.IFD.Exif)
-    moment = "".join(filter(str.isdigit, str(details.get(ExifTags.Base.DateTimeOriginal, ""))))
-    fraction = "".join(filter(str.isdigit, str(details.get(ExifTags.Base.SubsecTimeOriginal, ""))))
-    return f"{moment}.{fraction[:6]:0<6}" if len(moment) == 14 and int(moment) else ""
-
-
 def _turn_to_page(image: TiffImagePlugin.TiffImageFile, frame: int) -> None:
     # Most RAW files are TIFFs whose only readable picture is a preview.
     if ExifTags.Base.DNGVersion in image.tag_v2:

@@ -3,7 +3,7 @@
 import { CORNERS, EDGES, Rectangle } from "./rectangle.js";
 
 const ACTIVE = "#2fa8ff";
-const CHOSEN_EDGE = "#ffd633";
+const CHOSEN_EDGE = "#e6194b";
 const ASKED = "#ff9f1a";
 const RESTING = "#c9c9c9";
 const PASSES = ["#ff5fd2", "#31e6b0"];
@@ -22,7 +22,7 @@ export function shapesFor(draft, view, { grid, ghosts, comparing }) {
   }
   if (comparing) {
     for (const [side, { in_use }] of Object.entries(draft.spread.sides)) {
-      if (in_use) shapes.push(outline(draft.saved[side], { stroke: "#ff5544", dash: [10, 6], strokeWidth: 2 }));
+      if (in_use) shapes.push(outline(draft.saved[side], { stroke: "#b05cff", dash: [10, 6], strokeWidth: 2 }));
     }
   }
   const { crop, side } = draft;

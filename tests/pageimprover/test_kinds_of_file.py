@@ -174,6 +174,11 @@ def test_harmless_padding_in_a_jpeg_is_accepted(plain):
     assert_twins(io.BytesIO(data[:-2] + b"\1" * 40 + data[-2:] + b"a phone's trailer"), plain)
 
 
+@pytest.mark.parametrize("form", ["JPEG", "WEBP", "PNG"])
+def test_damaged_exif_does_not_cost_the_picture(plain, form):
+    assert_twins(saved(plain, form, exif=b"Exif\0\0nonsense", quality=95, dpi=(300, 300)), plain)
+
+
 def test_half_a_pdf_is_refused(plain):
     with pytest.raises(UnreadablePhotographError, match="cut short"):
         photographs.read(io.BytesIO(saved(plain, "PDF").getvalue()[:9000]))
