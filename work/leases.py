@@ -38,14 +38,15 @@ def claim(
     available = Q(lease_until=None) | Q(lease_until__lte=timezone.now()) | Q(holder=user, tab=tab)
     won: list[Item] = []
     while len(won) < count:
-        unheld = Item.objects.filter(available).exclude(pk__in=[*holding, *(i.pk for i in won)])
+        unheld = available & ~Q(pk__in=[*holding, *(item.pk for item in won)])
         candidates = _next_candidates(user, queues, unheld, stay_in)
         if not candidates:
             break
         for item in candidates:
             # No join here: PostgreSQL rechecks only the updated row after waiting for a rival.
-            row = Item.objects.filter(available, pk=item.pk, state=item.state)
-            unchanged = row.filter(assignee=item.assignee_id)
+            unchanged = Item.objects.filter(
+                available, pk=item.pk, state=item.state, assignee=item.assignee_id
+            )
             if unchanged.update(**lease_for(user, tab)):
                 won.append(item)
                 stay_in = item.queue.book_id
@@ -74,25 +75,28 @@ def skip(user: User, item: Item) -> None:
 
 
 def _next_candidates(
-    user: User, queues: QuerySet[Queue], unheld: QuerySet[Item], stay_in: int | None
+    user: User, queues: QuerySet[Queue], unheld: Q, stay_in: int | None
 ) -> list[Item]:
-    fresh = unheld.filter(skipped_at=None)
+    fresh = unheld & Q(skipped_at=None)
     searches = [(queues.filter(book=stay_in), fresh)] if stay_in else []
-    for among, items in [*searches, (queues, fresh), (queues, unheld)]:
-        tiers = [items.filter(tier) for tier in meant_for(user)]
-        if queue := _most_urgent(among, tiers):
-            for tier in tiers:
-                listed = tier.filter(queue=queue).select_related(
-                    "queue", "spread__book", "noted_by"
-                )
-                if found := list(listed.order_by("skipped_at", "spread__position")[:_CANDIDATES]):
-                    return found
-            # Rivals emptied that queue between the two queries.
-            return _next_candidates(user, queues, unheld, None)
+    for among, wanted in [*searches, (queues, fresh), (queues, unheld)]:
+        if best := _most_urgent(user, among, wanted):
+            queue, items = best
+            listed = queue.items.filter(items).order_by("skipped_at", "spread__position")
+            # Rivals may have emptied that queue between the two queries.
+            return list(listed[:_CANDIDATES]) or _next_candidates(user, queues, unheld, None)
     return []
 
 
-def _most_urgent(queues: QuerySet[Queue], tiers: list[QuerySet[Item]]) -> Queue | None:
-    *own, pool = (Exists(tier.filter(queue=OuterRef("pk"))) for tier in tiers)
-    ranked = queues.alias(own=Q(*own, _connector=Q.OR)).filter(Q(own=True) | pool)
-    return ranked.order_by("-priority", "-own", F("due").asc(nulls_last=True), "pk").first()
+def _most_urgent(user: User, queues: QuerySet[Queue], wanted: Q) -> tuple[Queue, Q] | None:
+    """The queue to serve, and which of its items."""
+    *own, pool = meant_for(user)
+    best = None
+    ranked = queues.order_by("-priority", F("due").asc(nulls_last=True), "pk")
+    for tier in (Q(*own, _connector=Q.OR), pool):
+        # The pool comes before a person's own work only by a higher priority.
+        rivals = ranked.filter(priority__gt=best[0].priority) if best else ranked
+        has_items = Exists(Item.objects.filter(wanted, tier, queue=OuterRef("pk")))
+        if queue := rivals.filter(has_items).first():
+            best = queue, wanted & tier
+    return best

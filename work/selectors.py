@@ -1,7 +1,7 @@
 """Who may see what, and what waits for whom."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 from dataclasses import astuple, dataclass
 from datetime import date
 
@@ -10,38 +10,41 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from accounts.models import User
-from books.models import MACHINE_STAGES, UNREAD_STAGES, Book, Spread, Stage
+from books.models import MACHINE_STAGES, UNREAD_STAGES, Book, Collection, Spread, Stage
 from work.models import Item, Queue, Share, State
 
 
 def visible_books(user: User) -> QuerySet[Book]:
+    return Book.objects.filter(_in_sight(user))
+
+
+def _in_sight(user: User, to_book: str = "") -> Q:
+    """The one rule of who sees a book, for rows that reach their book by the path `to_book`."""
+    shelved = Q(**{f"{to_book}binned_at": None})
     if user.is_supervisor:
-        return Book.objects.all()
+        return shelved
+    joined = Collection.members.through.objects.filter(user=user).values("collection")
     assigned = Share.objects.filter(operator=user).values("queue__book")
-    return Book.objects.filter(Q(collection__in=user.collections.all()) | Q(pk__in=assigned))
-
-
-def _in_sight(user: User, book: str) -> Q:
-    if user.is_supervisor:
-        return Q(**{f"{book}__binned_at": None})
-    return Q(**{f"{book}__in": visible_books(user)})
+    return shelved & (
+        Q(**{f"{to_book}collection__in": joined}) | Q(**{f"{to_book}id__in": assigned})
+    )
 
 
 def visible_spreads(user: User) -> QuerySet[Spread]:
     spreads = Spread.objects.select_related("book", "master")
-    return spreads.filter(_in_sight(user, "book"))
+    return spreads.filter(_in_sight(user, "book__"))
 
 
 def visible_items(user: User) -> QuerySet[Item]:
     items = Item.objects.select_related("queue")
-    return items.filter(_in_sight(user, "queue__book"))
+    return items.filter(_in_sight(user, "queue__book__"))
 
 
 def queues_open_to(user: User) -> QuerySet[Queue]:
     barred = Queue.barred.through.objects.filter(user=user).values("queue")
     # While photographs are being read, an item's spread may have no crops to show.
     queues = Queue.objects.exclude(pk__in=barred).exclude(book__stage__in=UNREAD_STAGES)
-    return queues.filter(_in_sight(user, "book"))
+    return queues.filter(_in_sight(user, "book__"))
 
 
 def meant_for(user: User) -> list[Q]:
@@ -95,7 +98,7 @@ class Idle:
         return [wording % count for wording, count in counts if count] or [_("All done.")]
 
 
-def why_idle(user: User, book: Book | None, holding: Collection[int] = ()) -> Idle:
+def why_idle(user: User, book: Book | None, holding: Sequence[int] = ()) -> Idle:
     """What is left of the work that a person can see, when none of it can be given to them."""
     books = visible_books(user).filter(pk=book.pk) if book else visible_books(user)
     # Asked first, so that a book that gets its items just now is counted one way or the other.

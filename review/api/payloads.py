@@ -13,18 +13,24 @@ from work.models import Item
 from work.selectors import meant_for
 
 
-def spread_payload(cropped: Cropped) -> shapes.SpreadInForce:
+def spread_payload(cropped: Cropped) -> shapes.PlacedSpread:
+    spread = cropped.spread
+    others = Spread.objects.filter(book=spread.book_id, excluded=False, proposal__isnull=False)
+    ids = others.values_list("pk", flat=True)
+    return {
+        **_in_force_payload(cropped),
+        "previous": ids.filter(position__lt=spread.position).last(),
+        "next": ids.filter(position__gt=spread.position).first(),
+    }
+
+
+def _in_force_payload(cropped: Cropped) -> shapes.SpreadInForce:
     spread, book = cropped.spread, cropped.spread.book
-    others = Spread.objects.filter(book=book, excluded=False, proposal__isnull=False).values_list(
-        "pk", flat=True
-    )
     waiting = spread.items.unfinished().select_related("queue", "noted_by")
     return {
         "id": spread.pk,
         "name": spread.name,
         "position": spread.position,
-        "previous": others.filter(position__lt=spread.position).last(),
-        "next": others.filter(position__gt=spread.position).first(),
         "book": {
             "id": book.pk,
             "title": str(book),
@@ -41,12 +47,12 @@ def spread_payload(cropped: Cropped) -> shapes.SpreadInForce:
 
 
 def claimed_payload(item: Item, user: User) -> shapes.Claimed:
-    cropped = in_force_on(item.spread)
+    cropped = in_force_on(Spread(pk=item.spread_id))
     others = Item.objects.filter(queue=item.queue_id).free()
     return {
         **_item_payload(cropped, item),
         "left_for_you": others.filter(Q(*meant_for(user), _connector=Q.OR)).count(),
-        "spread": spread_payload(cropped),
+        "spread": _in_force_payload(cropped),
     }
 
 

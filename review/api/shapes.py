@@ -34,8 +34,6 @@ class SpreadInForce(TypedDict):
     id: int
     name: str
     position: int
-    previous: int | None
-    next: int | None
     book: BookBrief
     size: list[int]
     images: dict[str, str]
@@ -43,6 +41,11 @@ class SpreadInForce(TypedDict):
     layout: str
     sides: dict[str, SideInForce]
     items: list[Waiting]
+
+
+class PlacedSpread(SpreadInForce):
+    previous: int | None
+    next: int | None
 
 
 class Claimed(Waiting):

@@ -25,7 +25,7 @@ class Spreads(viewsets.GenericViewSet):
     def get_queryset(self) -> QuerySet[Spread]:
         return visible_spreads(person(self.request))
 
-    @extend_schema(responses=shape(shapes.SpreadInForce))
+    @extend_schema(responses=shape(shapes.PlacedSpread))
     def retrieve(self, request: Request, pk: str) -> Response:
         return Response(spread_payload(in_force_on(self.get_object())))
 
@@ -35,13 +35,13 @@ class Spreads(viewsets.GenericViewSet):
         edits = list(self.get_object().edits.select_related("author", "batch").order_by("revision"))
         return Response(list(map(edit_payload, edits, [None, *edits]))[::-1])
 
-    @extend_schema(request=inputs.Save, responses=shape(shapes.SpreadInForce))
+    @extend_schema(request=inputs.Save, responses=shape(shapes.PlacedSpread))
     @edits.mapping.post
     def save(self, request: Request, pk: str) -> Response:
         spread, sent = self.get_object(), validated(inputs.Save, request.data)
         return Response(spread_payload(outcomes.save(person(request), spread, **sent)))
 
-    @extend_schema(request=inputs.Restore, responses=shape(shapes.SpreadInForce))
+    @extend_schema(request=inputs.Restore, responses=shape(shapes.PlacedSpread))
     @action(["post"], detail=True)
     def restore(self, request: Request, pk: str) -> Response:
         spread, sent = self.get_object(), validated(inputs.Restore, request.data)
