@@ -12,14 +12,14 @@ import cv2
 import numpy as np
 
 from pageimprover import captures, model, photographs
-from pageimprover.arrays import Pixels
+from pageimprover.arrays import Array, Pixels
 from pageimprover.folders import list_folder
 
 rng = np.random.default_rng(0)
 
 
 def shoot_again(pixels: Pixels) -> Pixels:
-    moved = cv2.getRotationMatrix2D((350, 250), rng.normal(0, 0.7), 1)
+    moved: Array = cv2.getRotationMatrix2D((350, 250), rng.normal(0, 0.7), 1)
     moved[:, 2] += rng.normal(0, 5, 2)
     again = cv2.warpAffine(pixels, moved, pixels.shape[1::-1], borderMode=cv2.BORDER_REPLICATE)
     noisy = again * rng.uniform(0.93, 1.05) + rng.normal(0, 2, pixels.shape)
