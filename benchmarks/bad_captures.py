@@ -36,7 +36,7 @@ SPOILERS: dict[str, Callable[[Pixels], Pixels]] = {
 
 def measure(pixels: Pixels) -> captures.Capture:
     copy = photographs.Photograph.from_array(pixels)
-    return captures.Capture.measure(copy, list(model.load().predict(copy).crops.values()))
+    return captures.Capture.measure(copy, list(model.load().look(copy).leaves.crops.values()))
 
 
 @click.command()

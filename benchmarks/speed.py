@@ -15,8 +15,8 @@ from benchmarks import published
 from benchmarks.accuracy import crop
 from benchmarks.captures import evict, make_captures
 from harness.installation import Installation
-from pageimprover import model, photographs, pipeline
-from pageimprover.calibrating.lesson import Lesson
+from pageimprover import model, pipeline
+from pageimprover.calibrating.learning import learn
 from pageimprover.parallel import core_count
 
 
@@ -53,7 +53,7 @@ def main(originals: Path, count: int) -> None:
         megabytes = sum(path.stat().st_size for path in paths) / count / 1e6
         click.echo(f"{count} files of {megabytes:.1f} MB, on {cores} cores")
         files = {path.name: path for path in paths}
-        results = pipeline.crop_book(model.load(), files, {})
+        results = pipeline.crop_book(model.load(), files, {}).results
         picks = {
             result.path: {side: found.corners for side, found in result.crops.items()}
             for result in results
@@ -80,8 +80,8 @@ def main(originals: Path, count: int) -> None:
         for name, taken in times.items():
             ratio = f"{baseline / taken:5.1f}x" if "propose" in name else ""
             click.echo(f"{name:34} {taken:6.1f} s {1000 * taken / count:6.0f} ms a spread {ratio}")
-        taught = [(photographs.read_working_copy(path), sides) for path, sides in picks.items()]
-        click.echo(f"Adapting alone: {seconds(lambda: Lesson.learn(model.load(), taught)):.1f} s")
+        taught = [(pipeline.look_at(model.load(), path), sides) for path, sides in picks.items()]
+        click.echo(f"Adapting alone: {seconds(lambda: learn(model.load(), taught)):.1f} s")
 
 
 if __name__ == "__main__":

@@ -95,10 +95,10 @@ def time_editor(studio: Installation, api: Client, page: Page, folder: Path) -> 
 def main(originals: Path, books: int, postgresql: bool) -> None:
     with ExitStack() as stack:
         scratch = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-        urls = (
-            {"DATABASE_URL": servers.postgresql, "REDIS_URL": servers.redis} if postgresql else {}
-        )
-        environment = {name: stack.enter_context(start()) for name, start in urls.items()}
+        environment = {}
+        if postgresql:
+            environment["DATABASE_URL"] = stack.enter_context(servers.postgresql()).url
+            environment["REDIS_URL"] = stack.enter_context(servers.redis()).url
         studio = stack.enter_context(Installation(scratch / "home", None, **environment))
         sana, omar = studio.people(sana="supervisor", omar="operator")
         studio.python(f"from benchmarks.archive import fill; fill({books})")

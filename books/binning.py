@@ -1,7 +1,5 @@
 """A deleted book waits in the bin, whole, until an administrator empties it."""
 
-from contextlib import suppress
-
 from django.core.files.storage import default_storage
 from django.db import transaction
 from django.db.models import QuerySet
@@ -9,11 +7,11 @@ from django.utils import timezone
 
 from accounts.access import require_administrator, require_supervisor
 from accounts.models import User
-from books import changes, masters
+from books import changes, masters, storage
 from books.models import Book
 from books.services import check_name_is_free
 
-DERIVATIVES = ("copies", "decoders", "pages")
+DERIVATIVES = ("copies", "decoders", "masks", "pages", "text")
 
 
 def binned() -> QuerySet[Book]:
@@ -48,7 +46,6 @@ def empty(by: User, books: list[int]) -> None:
 
 
 def _delete_derivatives(book: int) -> None:
-    for folder in (f"{kind}/{book}" for kind in DERIVATIVES):
-        with suppress(FileNotFoundError):
-            for name in default_storage.listdir(folder)[1]:
-                default_storage.delete(f"{folder}/{name}")
+    for kind in DERIVATIVES:
+        for name in storage.names_in(f"{kind}/{book}"):
+            default_storage.delete(name)

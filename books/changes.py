@@ -1,13 +1,17 @@
 """How a service says that a book needs another look, without knowing what follows."""
 
+from contextlib import suppress
+
 from celery import current_app
 from django.db import transaction
 from django.db.models import F
 from django.utils import timezone
+from kombu.exceptions import OperationalError
 
 from books.models import Book, Stage
 
 WAKE_TASK = "pageimprover.wake"
+CPU, GPU = "cpu", "gpu"
 
 
 def lock(book_id: int) -> Book:
@@ -38,5 +42,7 @@ def start_again(book: Book, receiving: bool) -> None:
     mark_changed(book.pk)
 
 
-def wake_a_worker() -> None:
-    current_app.send_task(WAKE_TASK)
+def wake_a_worker(lane: str = CPU) -> None:
+    """A lost message only delays work until the next sweep."""
+    with suppress(OperationalError, OSError):
+        current_app.send_task(WAKE_TASK, queue=lane)

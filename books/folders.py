@@ -1,6 +1,5 @@
 """Adds a book from files on the server."""
 
-import hashlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
@@ -12,6 +11,7 @@ from books.attaching import check_count
 from books.errors import ConflictError
 from books.models import Book, Collection
 from books.receiving import Received, receive
+from pageimprover.checksums import sha256_of
 from pageimprover.parallel import map_in_order
 
 
@@ -45,14 +45,9 @@ def _check_same_book(
     """A title used twice by mistake must not pour one book into another."""
     offered = {intake.tidy_name(name): path for name, path in files.items()}
     known = list(book.uploads.values_list("name", "master"))
-    shares_a_file = any(name in offered and _sha256(offered[name]) == sha for name, sha in known)
+    shares_a_file = any(name in offered and sha256_of(offered[name]) == sha for name, sha in known)
     agrees = direction in ("", book.direction) and collection in (None, book.collection)
     if not agrees or (known and not shares_a_file):
         raise ConflictError(
             _('There is already a book called "%s", with other photographs or settings.') % book
         )
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

@@ -22,10 +22,14 @@ class BookForm(forms.ModelForm):
 class CollectionForm(forms.ModelForm):
     class Meta:
         model = Collection
-        fields = ["name", "direction", "members"]
+        fields = ["name", "direction", "rig_picks", "members"]
         widgets = {"name": TEXT, "members": forms.CheckboxSelectMultiple}
         help_texts = {
             "direction": _("New books take this direction unless they are given another."),
+            "rig_picks": _(
+                "If these books share a rig, each can start from what the last one taught, "
+                "and need only this many picks. Left empty, each starts afresh with five."
+            ),
             "members": _("Members see every book here, add books, and take work from the pool."),
         }
 

@@ -22,6 +22,7 @@ class Stage(models.TextChoices):
     CALIBRATING = "calibrating", _("Waiting for calibration")
     ADAPTING = "adapting", _("Learning from the picks")
     REVIEW = "review", _("In review")
+    RETOUCH = "retouch", _("Being retouched")
     READY = "ready", _("Ready")
     AUDIT = "audit", _("In audit")
     APPROVED = "approved", _("Approved")
@@ -29,7 +30,11 @@ class Stage(models.TextChoices):
 
 UNREAD_STAGES = (Stage.RECEIVING, Stage.PROPOSING)
 MACHINE_STAGES = (Stage.PROPOSING, Stage.ADAPTING)
-FINISHED_STAGES = (Stage.READY, Stage.AUDIT, Stage.APPROVED)
+FINISHED_STAGES = (Stage.RETOUCH, Stage.READY, Stage.AUDIT, Stage.APPROVED)
+
+
+def between(least: int, most: int) -> list[Any]:
+    return [MinValueValidator(least), MaxValueValidator(most)]
 
 
 class CollectionQuerySet(models.QuerySet["Collection"]):
@@ -41,6 +46,9 @@ class Collection(models.Model):
     name = models.CharField(_("name"), max_length=200, unique=True)
     direction = models.CharField(
         _("usual reading direction"), max_length=3, choices=Direction, blank=True
+    )
+    rig_picks = models.PositiveSmallIntegerField(
+        _("picks for later books"), null=True, blank=True, validators=between(1, 5)
     )
     members = models.ManyToManyField(User, "collections", blank=True, verbose_name=_("members"))
 
@@ -71,12 +79,17 @@ class ShelvedBooks(models.Manager["Book"]):
 ShelvedBookManager = ShelvedBooks.from_queryset(BookQuerySet)
 DETAILS = (
     *("title", "volume", "author", "identifier", "language", "collection", "direction"),
-    *("expected_pages", "page_width_mm", "page_height_mm", "ppi", "notes"),
+    *(
+        "expected_pages",
+        "page_width_mm",
+        "page_height_mm",
+        "ppi",
+        "perspective",
+        "reads_text",
+        "retouch",
+        "notes",
+    ),
 )
-
-
-def _between(least: int, most: int) -> list[Any]:
-    return [MinValueValidator(least), MaxValueValidator(most)]
 
 
 class Book(models.Model):
@@ -91,16 +104,27 @@ class Book(models.Model):
         Collection, models.PROTECT, "books", null=True, blank=True, verbose_name=_("collection")
     )
     expected_pages = models.PositiveIntegerField(
-        _("expected pages, with covers"), null=True, blank=True, validators=_between(1, 100_000)
+        _("expected pages, with covers"), null=True, blank=True, validators=between(1, 100_000)
     )
     page_width_mm = models.FloatField(
-        _("page width, mm"), null=True, blank=True, validators=_between(5, 5000)
+        _("page width, mm"), null=True, blank=True, validators=between(5, 5000)
     )
     page_height_mm = models.FloatField(
-        _("page height, mm"), null=True, blank=True, validators=_between(5, 5000)
+        _("page height, mm"), null=True, blank=True, validators=between(5, 5000)
     )
     ppi = models.PositiveIntegerField(
-        _("pixels an inch"), null=True, blank=True, validators=_between(10, 10_000)
+        _("pixels an inch"), null=True, blank=True, validators=between(10, 10_000)
+    )
+    perspective = models.BooleanField(
+        _("correct perspective"),
+        default=False,
+        help_text=_("For a phone or a cradle: each corner of a crop then moves by itself."),
+    )
+    reads_text = models.BooleanField(_("read the text (OCR)"), default=True)
+    retouch = models.BooleanField(
+        _("retouch stamps and stains"),
+        default=False,
+        help_text=_("Stamps are provenance. The photographs themselves are never changed."),
     )
 
     key = models.CharField(max_length=64, editable=False, db_index=True)

@@ -8,6 +8,7 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.utils.translation import gettext as _
 
+from accounts.access import require_supervisor
 from accounts.models import User
 from books import changes, order
 from books.errors import ConflictError
@@ -25,6 +26,8 @@ def create_book(by: User | None, title: str, direction: str = "", **details: Any
     book = Book(title=title, direction=direction, **details)
     if by and not by.is_supervisor and book.collection not in by.collections.all():
         raise PermissionDenied(_("Choose one of your collections for this book."))
+    if by and book.retouch:
+        require_supervisor(by)
     if not direction and book.collection:
         book.direction = book.collection.direction
     if not book.direction:
@@ -43,7 +46,11 @@ def change_book(book: Book, **details: Any) -> Book:
     _save(book)
     if "direction" in changed:
         order.swap_cameras(book)
-    if changed & {"direction", "expected_pages"}:
+    if "perspective" in changed:
+        changes.start_again(book, book.receiving)
+    if changed & {"language", "reads_text"}:
+        changes.mark_changed(book.pk)
+    if changed & {"direction", "expected_pages", "retouch"}:
         changes.mark_mended(book.pk)
     return book
 

@@ -1,14 +1,21 @@
 """Files are named after their content, so storing one twice is harmless."""
 
+import functools
 import os
 import shutil
 import tempfile
+import threading
+from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
+from django.conf import settings
 from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+
+_fetching = threading.Lock()
 
 
 class Movable(File):
@@ -53,6 +60,32 @@ def write(name: str, data: bytes, disposable: bool = False) -> None:
 
 def open_stored(name: str) -> IO[bytes]:
     return default_storage.open(name)
+
+
+def open_again_and_again(name: str) -> IO[bytes]:
+    """For a file of many pages, which must not be fetched from a bucket once for each."""
+    if isinstance(default_storage, FileSystemStorage):
+        return open_stored(name)
+    with _fetching:
+        return Path(_fetched(name).name).open("rb")
+
+
+@functools.lru_cache(maxsize=3)
+def _fetched(name: str) -> IO[bytes]:
+    copy = tempfile.NamedTemporaryFile(dir=settings.FILE_UPLOAD_TEMP_DIR)  # noqa: SIM115
+    with open_stored(name) as stored:
+        shutil.copyfileobj(stored, copy)
+    copy.flush()
+    return copy
+
+
+def names_in(folder: str) -> Iterator[str]:
+    """At any depth."""
+    with suppress(FileNotFoundError):
+        folders, files = default_storage.listdir(folder)
+        yield from (f"{folder}/{name}" for name in files)
+        for inner in folders:
+            yield from names_in(f"{folder}/{inner}")
 
 
 def read(name: str) -> bytes:

@@ -2,30 +2,57 @@
 
 import hashlib
 import json
+from collections.abc import Collection
 
 from django.utils.translation import gettext as _
 
 from books.models import Book
+from calibration import lessons
+from calibration.models import Calibration
 from geometry.in_force import Cropped, in_force
-from pageimprover.calibrating.picks import PICK_COUNT, Candidate, suggest
+from pageimprover.calibrating.offset import Offset
+from pageimprover.calibrating.picks import PICK_COUNT, Candidate, suggest, where_it_changes
+from pageimprover.network.tile import SIDEWAYS
 from pageimprover.predictions import SIDES_OF_KIND
 from work import items
 from work.models import Item, Kind, State
 
+MOST_FURTHER_PICKS = 2
 
-def choose(book: Book) -> None:
-    """Ask for picks. A book that has grown since it was calibrated is topped up to five."""
-    chosen = set(Item.objects.of(book, Kind.CALIBRATION).values_list("spread", flat=True))
-    if len(chosen) >= PICK_COUNT:
-        return
+
+def choose(book: Book, core: Collection[int] | None = None) -> None:
+    """Ask for picks, among the `core` spreads if known. A book that grew is topped up."""
+    asked = set(Item.objects.of(book, Kind.CALIBRATION).values_list("spread", flat=True))
     spreads = in_force(book.spreads.all())
-    candidates = [Candidate(cropped.layout, cropped.proposal.ink) for cropped in spreads]
-    further = [spreads[i] for i in suggest(candidates) if spreads[i].spread.pk not in chosen]
-    further = further[len(chosen) - PICK_COUNT :]
-    why = [_("The rest of the book will be cropped the way that you crop this page.")]
-    wanted = {pick.spread.pk: dict.fromkeys(pick.sides, why) for pick in further}
-    revisions = {pick.spread.pk: pick.revision for pick in further}
+    candidates = [
+        Candidate(
+            SIDEWAYS if each.is_sideways else each.layout, each.proposal.ink, each.proposal.traits
+        )
+        for each in spreads
+    ]
+    body = core and {index for index, each in enumerate(spreads) if each.spread.pk in core}
+    teacher = lessons.teacher_of(book)
+    count = (teacher and book.collection and book.collection.rig_picks) or PICK_COUNT
+    old = [index for index, each in enumerate(spreads) if each.spread.pk in asked]
+    new = [index for index in suggest(candidates, count, body) if index not in old]
+    usual = _("The rest of the book will be cropped the way that you crop this page.")
+    why = dict.fromkeys(new[len(asked) - count :] if len(asked) < count else (), usual)
+    while len(asked) + len(why) < count + MOST_FURTHER_PICKS:
+        if (index := where_it_changes(candidates, [*old, *why], body)) is None:
+            break
+        why[index] = _("The book looks different here than in the other picks, so crop this too.")
+    wanted = {spreads[i].spread.pk: {side: [why[i]] for side in spreads[i].sides} for i in why}
+    revisions = {spreads[index].spread.pk: spreads[index].revision for index in why}
     items.ask_for(book, Kind.CALIBRATION, wanted, revisions)
+    for index in why if teacher else ():
+        _start_in_house_style(spreads[index], teacher)
+
+
+def move_into(book: Book, core: Collection[int]) -> None:
+    """The book's parts have become known, so picks that nobody has begun leave the others."""
+    untouched = Item.objects.of(book, Kind.CALIBRATION).filter(state=State.OPEN).free()
+    if len(core) >= 2 * PICK_COUNT and untouched.exclude(spread__in=core).delete()[0]:
+        choose(book, core)
 
 
 def are_waiting(book: Book) -> bool:
@@ -41,6 +68,29 @@ def drawn(book: Book) -> list[Cropped]:
     return [pick for pick in in_force(spreads) if pick.layout in SIDES_OF_KIND and not pick.unseen]
 
 
-def key_of(picks: list[Cropped], model_digest: str) -> str:
-    content = [model_digest, *((pick.spread.picture, pick.drawn) for pick in picks)]
+def key_of(picks: list[Cropped], model_digest: str, rounds: int) -> str:
+    content: list[object] = [model_digest, *((pick.spread.picture, pick.drawn) for pick in picks)]
+    content += [rounds] if rounds else []
     return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+
+
+def query_contradictions(book: Book) -> None:
+    """Send each pick that goes against the others to review, once. It holds up nothing else."""
+    learned = Calibration.objects.filter(book=book).first()
+    if not learned:
+        return
+    fresh = book.spreads.filter(pk__in=list(learned.remarks)).exclude(pk__in=learned.queried)
+    for pick in in_force(fresh):
+        pk = pick.spread.pk
+        why = {side: [remark] for side, remark in learned.remarks[str(pk)].items()}
+        items.ask_for(book, Kind.REVIEW, {pk: why}, {pk: pick.revision}, automatic=False)
+        learned.queried.append(pk)
+    learned.save(update_fields=["queried"])
+
+
+def _start_in_house_style(pick: Cropped, teacher: Calibration | None) -> None:
+    if teacher and not pick.proposal.calibrated:
+        pick.proposal.calibrated = (
+            Offset(**teacher.lesson["plain_offset"]).shift(pick.prediction).to_json()
+        )
+        pick.proposal.save(update_fields=["calibrated"])

@@ -1,24 +1,44 @@
-import hashlib
+from collections.abc import Iterable
+from typing import Any
 
 from django.core.files.storage import default_storage
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from books import changes
+from books import changes, storage
 from books.errors import ConflictError
 from books.models import Book
-from exports.models import Export, ExportPage
-from geometry.in_force import pages_in_reading_order
+from exports.models import SETTINGS, Export, ExportPage, Format, Preset, Size
+from exports.planning import Plan
+from pageimprover.errors import PageImproverError
+from pageimprover.formats import hathitrust
 from review.readiness import require_reviewed, what_is_left
+from structure import texts
+from structure.models import Survey
 
 # The one before the newest may still be downloading.
-KEPT_EXPORTS = 2
+KEPT_OF_A_FORMAT = 2
+_AS_CUT = {"size": Size.NATIVE, "margin": 0}
+FORCED: dict[str, dict[str, Any]] = {
+    Format.FIGURES: _AS_CUT,
+    Format.MASKS: {**_AS_CUT, "retouched": False, "colour": "colour", "even_light": False},
+}
+
+
+def presets_for(book: Book) -> QuerySet[Preset]:
+    return Preset.objects.filter(Q(collection=None) | Q(collection=book.collection_id))
 
 
 @transaction.atomic
-def request_export(book: Book, format: str, unreviewed: bool = False) -> Export:  # noqa: A002
-    """Only pages that no earlier export has rendered are left for the workers."""
+def request_export(
+    book: Book,
+    format: str,  # noqa: A002
+    unreviewed: bool = False,
+    preset: str = "",
+    settings: dict[str, Any] | None = None,
+) -> Export:
+    """`settings` go over the preset's. Only pages that no earlier export has are rendered."""
     book = changes.lock(book.pk)
     if not unreviewed:
         require_reviewed(book)
@@ -26,69 +46,113 @@ def request_export(book: Book, format: str, unreviewed: bool = False) -> Export:
     failed = book.jobs.filter(failed=True).values("subject")
     if uncropped.filter(error="").exclude(pk__in=failed).exists():
         raise ConflictError(_("Crops are still being proposed. Try again when that is done."))
-    pages = _plan(book)
-    if not pages:
-        raise ConflictError(_("This book has no pages to export."))
-    stored = _stored_files(book)
-    rendered = ExportPage.objects.filter(export__book=book).exclude(byte_count=None)
-    sizes = dict(rendered.values_list("file", "byte_count"))
+    chosen = _preset_called(book, preset) if preset else Preset()
+    settings = (
+        {name: getattr(chosen, name) for name in SETTINGS}
+        | (settings or {})
+        | FORCED.get(format, {})
+    )
+    plan = Plan(book)
+    pages = plan.export_pages(format, settings)
+    _check(plan, format, pages, settings)
     export = book.exports.create(
         format=format,
-        fingerprint=_fingerprint(pages),
+        fingerprint=plan.fingerprint(format),
         page_count=len(pages),
         unreviewed=bool(what_is_left(book)),
         left_out=list(uncropped.values_list("name", flat=True)),
+        settings=settings,
+        snapshot=plan.snapshot(format),
     )
-    for page in pages:
-        page.export, page.byte_count = export, sizes.get(page.file) if page.file in stored else None
+    texts.try_again(book)
+    rendered = ExportPage.objects.filter(export__book=book, facts__has_key="sha256")
+    stored, read = set(storage.names_in(f"pages/{book.pk}")), texts.files_of(book)
+    earlier = {
+        file: rest
+        for file, *rest in rendered.exclude(byte_count=None).values_list(
+            "file", "facts", "byte_count"
+        )
+        if file in stored
+    }
+    for number, page in enumerate(pages, 1):
+        page.export, page.number = export, number
+        page.facts, size = earlier.get(page.file, ({}, None if page.file else 0))
+        page.byte_count = size if not page.text_key or page.text_key in read else None
     ExportPage.objects.bulk_create(pages)
     changes.mark_changed(book.pk)
     return export
 
 
-def is_out_of_date(export: Export) -> bool:
-    return export.fingerprint != _fingerprint(_plan(export.book))
+def request_many(books: Iterable[Book], **request: Any) -> tuple[list[Export], dict[Book, str]]:
+    """A book that is refused does not stop the others."""
+    made, refused = [], {}
+    for book in books:
+        try:
+            made.append(request_export(book, **request))
+        except PageImproverError as error:
+            refused[book] = str(error)
+    return made, refused
 
 
-def publish_finished(book: Book) -> None:
-    """Offer the exports whose pages are all there, and free the space of older ones."""
-    if not book.exports.filter(ready=False).exclude(pages__in=unrendered(book)).update(ready=True):
-        return
-    kept = list(book.exports.filter(ready=True)[:KEPT_EXPORTS])
-    book.exports.filter(pk__lt=kept[-1].pk).delete()
-    needed = ExportPage.objects.filter(export__book=book).values_list("file", flat=True)
-    for name in _stored_files(book) - set(needed):
-        default_storage.delete(name)
+def is_out_of_date(export: Export, plan: Plan | None = None) -> bool:
+    return export.fingerprint != (plan or Plan(export.book)).fingerprint(export.format)
 
 
-def unrendered(book: Book) -> QuerySet[ExportPage]:
+def listed(exports: QuerySet[Export]) -> QuerySet[Export]:
+    return exports.defer("snapshot", "contents")
+
+
+def undone(book: Book) -> QuerySet[ExportPage]:
     return ExportPage.objects.filter(export__book=book, export__ready=False, byte_count=None)
 
 
-def _plan(book: Book) -> list[ExportPage]:
-    pages = []
-    for number, (cropped, side) in enumerate(pages_in_reading_order(book), 1):
-        spread, corners = cropped.spread, cropped.crop(side).as_list()
-        key = hashlib.sha256(f"{spread.picture}{corners}".encode()).hexdigest()
-        page = ExportPage(number=number, corners=corners, file=f"pages/{book.pk}/{key}.jpg")
-        page.spread, page.master_id, page.frame, page.turn = (
-            spread,
-            spread.master_id,
-            spread.frame,
-            spread.turn,
+def clear_away(book: Book, form: str) -> None:
+    """Frees the space of older exports in this format. Call it with the book locked."""
+    alike = book.exports.filter(format=form)
+    kept = list(alike.filter(ready=True).values_list("pk", flat=True)[:KEPT_OF_A_FORMAT])
+    old = alike.filter(pk__lt=min(kept, default=0), ready=True)
+    unneeded = {
+        *ExportPage.objects.filter(export__in=old).values_list("file", flat=True),
+        *(each.own_file for each in listed(old)),
+    }
+    old.delete()
+    for name in unneeded - {
+        "",
+        *ExportPage.objects.filter(export__book=book).values_list("file", flat=True),
+    }:
+        default_storage.delete(name)
+
+
+def _preset_called(book: Book, name: str) -> Preset:
+    """The collection's own goes before one for every book."""
+    presets = sorted(presets_for(book), key=lambda preset: preset.collection_id is None)
+    for preset in presets:
+        if preset.name.casefold() == name.strip().casefold():
+            return preset
+    known = ", ".join(map(str, presets)) or "-"
+    raise PageImproverError(
+        _('This book has no preset called "%(name)s". It has: %(known)s.')
+        % {"name": name, "known": known}
+    )
+
+
+def _check(plan: Plan, form: str, pages: list[ExportPage], settings: dict[str, Any]) -> None:
+    book = plan.book
+    if form == Format.FIGURES and Survey.objects.filter(spread__book=book).count() < len(
+        {page.spread.pk for page in plan.pages}
+    ):
+        raise ConflictError(_("The book's illustrations have not all been looked for yet."))
+    if not pages:
+        lacking: dict[str, str] = {
+            Format.FIGURES: _("illustrations"),
+            Format.MASKS: _("retouching"),
+        }
+        raise ConflictError(_("This book has no %s to export.") % lacking.get(form, _("pages")))
+    if form == Format.TEXT and not pages[0].text_key:
+        raise ConflictError(_("Reading the text is turned off."))
+    if form == Format.HATHITRUST and (
+        broken := hathitrust.broken_rules(
+            book.identifier, [p.finish["ppi"] for p in pages], settings
         )
-        pages.append(page)
-    return pages
-
-
-def _fingerprint(pages: list[ExportPage]) -> str:
-    return hashlib.sha256("".join(page.file for page in pages).encode()).hexdigest()
-
-
-def _stored_files(book: Book) -> set[str]:
-    folder = f"pages/{book.pk}"
-    try:
-        names = default_storage.listdir(folder)[1]
-    except FileNotFoundError:
-        return set()
-    return {f"{folder}/{name}" for name in names if name.endswith(".jpg")}
+    ):
+        raise PageImproverError(" ".join([_("HathiTrust would refuse this book."), *broken]))

@@ -1,44 +1,91 @@
+import functools
 from collections import defaultdict
+from dataclasses import asdict
+from typing import Any
 
 from books import pictures, storage
-from books.models import Book, Master, Spread
-from exports.models import ExportPage
-from exports.services import unrendered
-from pageimprover.crops import Rectangle
-from pageimprover.cutting import finished_pages
+from books.models import Book, Spread
+from exports import assembly
+from exports.models import Export, ExportPage
+from exports.services import clear_away, undone
+from pageimprover.crops import fit_crop
+from pageimprover.finishing.pages import Finish, finish_page
+from pageimprover.photographs import Photograph
+from retouch import masks
+from structure import texts
+from structure.models import PageText
 from work.steps import Step
 
 
-class RenderPages(Step[dict[str, int]]):
-    """Cuts all the wanted pages of a spread from one decoding of its master."""
+def queue_due(book: Book) -> None:
+    RenderPages.queue(book, dict.fromkeys(undone(book).values_list("spread", flat=True)))
+    whole = book.exports.filter(ready=False).exclude(pages__in=undone(book))
+    Package.queue(book, whole.values_list("pk", flat=True))
 
-    kind, priority, batch_size = "export", 10, 12
 
-    @classmethod
-    def queue_due(cls, book: Book) -> None:
-        cls.queue(book, dict.fromkeys(unrendered(book).values_list("spread", flat=True)))
+class RenderPages(Step[tuple[list[ExportPage], list[PageText]]]):
+    """Does all that is wanted of a spread from one decoding of its master."""
+
+    kind, batch_size, cost = "export", 12, 6
 
     def __init__(self, book: Book, subjects: list[int]) -> None:
-        self.book = book
+        self.book, self.read = book, set(book.texts.values_list("key", flat=True))
         self.wanted: dict[int, list[ExportPage]] = defaultdict(list)
-        for page in unrendered(book).filter(spread__in=subjects).select_related("master"):
+        for page in undone(book).filter(spread__in=subjects).select_related("master"):
             self.wanted[page.spread_id].append(page)
 
-    def compute(self, subject: int) -> dict[str, int]:
-        # Each page is cut from the photograph as it was when its export was asked for.
-        by_picture: dict[tuple[Master, int, int], dict[str, Rectangle]] = defaultdict(dict)
-        for page in self.wanted[subject]:
-            by_picture[page.master, page.frame, page.turn][page.file] = Rectangle.fit(page.corners)
-        sizes = {}
-        for (master, frame, turn), crops in by_picture.items():
-            photograph = pictures.read_master(Spread(master=master, frame=frame, turn=turn))
-            for name, data in zip(
-                crops, finished_pages(photograph, [*crops.values()]), strict=True
-            ):
-                storage.write(name, data)
-                sizes[name] = len(data)
-        return sizes
+    def compute(self, subject: int) -> tuple[list[ExportPage], list[PageText]]:
+        made: dict[str, ExportPage] = {}
+        read: dict[str, PageText] = {}
 
-    def save(self, subject: int, result: dict[str, int]) -> None:
-        for name, byte_count in result.items():
-            unrendered(self.book).filter(spread=subject, file=name).update(byte_count=byte_count)
+        @functools.lru_cache(maxsize=2)
+        def photograph(master: Any, frame: int, turn: int, mask: str = "") -> Photograph:
+            """As it was when the export was asked for."""
+            if mask:
+                return masks.apply(photograph(master, frame, turn), masks.read_layer(mask, turn))
+            return pictures.read_master(
+                Spread(master=master, frame=frame, turn=turn), faithful=True
+            )
+
+        for page in self.wanted[subject]:
+            source = functools.partial(photograph, page.master, page.frame, page.turn)
+            crop, finish = (
+                fit_crop(page.corners, page.details.get("perspective", False)),
+                Finish(**page.finish),
+            )
+            if page.text_key and page.text_key not in self.read and page.text_key not in read:
+                read[page.text_key] = texts.read(
+                    self.book, page.text_key, source(), crop, finish.turn
+                )
+            if page.file in made:
+                page.facts = made[page.file].facts
+            elif page.file and not page.facts:
+                data, facts = finish_page(
+                    source(page.mask) if page.mask else source(), crop, finish
+                )
+                storage.write(page.file, data)
+                page.facts, made[page.file] = asdict(facts), page
+            page.byte_count = page.facts.get("size", 0)
+        return self.wanted[subject], list(read.values())
+
+    def save(self, subject: int, result: tuple[list[ExportPage], list[PageText]]) -> None:
+        ExportPage.objects.bulk_update(result[0], ["facts", "byte_count"])
+        texts.save(result[1])
+
+
+class Package(Step[dict[str, Any]]):
+    """Makes the rest of an export once its pages are there. Only then does it appear."""
+
+    kind, priority = "package", 5
+
+    def __init__(self, book: Book, subjects: list[int]) -> None:
+        self.book, self.export = book, book.exports.get(pk=subjects[0])
+        self.pages, self.texts = list(self.export.pages.all()), texts.files_of(book)
+        self.problems = texts.problems_of(book)
+
+    def compute(self, subject: int) -> dict[str, Any]:
+        return assembly.assemble(self.export, self.pages, self.texts, self.problems)
+
+    def save(self, subject: int, result: dict[str, Any]) -> None:
+        Export.objects.filter(pk=subject).update(ready=True, **result)
+        clear_away(self.book, self.export.format)

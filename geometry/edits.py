@@ -10,7 +10,7 @@ from books.errors import ConflictError
 from books.models import Spread
 from geometry.in_force import Cropped
 from geometry.models import SIDES_OF_LAYOUT, Action, Batch, Edit
-from pageimprover.arrays import Corners, Outlines
+from pageimprover.arrays import Outlines
 from pageimprover.crops import Rectangle, side_after_turn, turn_outlines
 from pageimprover.errors import PageImproverError
 from pageimprover.labels import check_on_photograph
@@ -38,8 +38,11 @@ def draw(current: Cropped, author: User, layout: str, outlines: Outlines) -> Cro
         raise PageImproverError(_("Give the corners of at least one side."))
     kept = {} if relaid else {side: crop.corners for side, crop in current.crops.items()}
     check_on_photograph(kept | outlines, current.spread.size)
-    moved = {side for side in outlines if not _same(current.crop(side).corners, outlines[side])}
-    crops = _as_json({side: Rectangle.fit(corners) for side, corners in outlines.items()})
+    fitted = {side: current.fit(corners) for side, corners in outlines.items()}
+    if not all(crop.is_upright_page for crop in fitted.values()):
+        raise PageImproverError(_("These corners are too far from a rectangle to be a page."))
+    moved = {side for side in outlines if not _same(current.crop(side).corners, fitted[side])}
+    crops = _as_json(fitted)
     # Accepting a pick again must not look like a change, which would recalibrate the book.
     crops |= {side: current.drawn[side] for side in current.drawn.keys() & outlines.keys() - moved}
     return _append(
@@ -58,7 +61,9 @@ def is_repeat(current: Cropped, author: User, revision: int, layout: str, drawn:
     if made is None:
         return False
     sides = {side for side, seen_at in made.seen.items() if seen_at == made.revision}
-    return sides == set(drawn) and all(_same(made.crops[side], drawn[side]) for side in sides)
+    return sides == set(drawn) and all(
+        _same(made.crops[side], current.fit(drawn[side])) for side in sides
+    )
 
 
 def is_repeated_restore(current: Cropped, author: User, revision: int, to: int) -> bool:
@@ -117,8 +122,8 @@ def _carried(edit: Edit, spread: Spread) -> dict[str, Any]:
     }
 
 
-def _same(stored: Any, corners: Corners) -> bool:
-    return np.allclose(stored, Rectangle.fit(corners).corners, rtol=0, atol=ROUNDING_PX)
+def _same(stored: Any, crop: Rectangle) -> bool:
+    return np.allclose(stored, crop.corners, rtol=0, atol=ROUNDING_PX)
 
 
 def _as_json(crops: dict[str, Rectangle]) -> dict[str, Any]:

@@ -1,18 +1,17 @@
 """The crop in force: the newest operator's, else the calibrated, else the proposed."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils.translation import gettext as _
+from numpy.typing import ArrayLike
 
 from books.errors import ConflictError
-from books.models import Book, Spread
+from books.models import Spread
 from geometry.models import SIDES_OF_LAYOUT, Edit, Proposal
-from pageimprover.crops import Rectangle, whole_side
-from pageimprover.ordering import READING_ORDERS
+from pageimprover.crops import Rectangle, fit_crop, whole_side
 from pageimprover.predictions import Prediction
 
 
@@ -45,6 +44,10 @@ class Cropped:
         return (self.edit and self.edit.layout) or self.prediction.kind
 
     @property
+    def is_sideways(self) -> bool:
+        return self.prediction.sideways and not self.seen
+
+    @property
     def sides(self) -> tuple[str, ...]:
         return SIDES_OF_LAYOUT[self.layout]
 
@@ -59,10 +62,18 @@ class Cropped:
     def crop(self, side: str) -> Rectangle:
         """Any side's crop, even one that this layout does not use."""
         if side in self.drawn:
-            return Rectangle.fit(self.drawn[side])
+            return self.fit(self.drawn[side])
         found = self.prediction.sides.get(side)
         found = found or Prediction.from_json(self.proposal.proposed).sides.get(side)
-        return found.crop if found else whole_side(side, self.spread.size)
+        return (
+            found.shaped(self.spread.book.perspective)
+            if found
+            else whole_side(side, self.spread.size)
+        )
+
+    def fit(self, corners: ArrayLike) -> Rectangle:
+        """The crop that this book makes of four corners."""
+        return fit_crop(corners, self.spread.book.perspective)
 
     def asked(self, reasons: dict[str, list[str]]) -> list[str]:
         """The sides that an item is about, now that the layout may have changed."""
@@ -90,9 +101,8 @@ def in_force(spreads: QuerySet[Spread]) -> list[Cropped]:
     ]
 
 
-def in_force_on(spread: Spread) -> Cropped:
-    """It reads the spread again, which may have been mended since the caller read it."""
-    spread = Spread.objects.select_related("book", "master", "proposal").get(pk=spread.pk)
+def in_force_on(spread_id: int) -> Cropped:
+    spread = Spread.objects.select_related("book", "master", "proposal").get(pk=spread_id)
     proposal = getattr(spread, "proposal", None)
     if spread.excluded:
         raise ConflictError(_("%s is excluded from its book.") % spread.name)
@@ -100,10 +110,3 @@ def in_force_on(spread: Spread) -> Cropped:
         cause = spread.error or _("Its crops have not been proposed yet.")
         raise ConflictError(f"{spread.name}: {cause}")
     return Cropped(spread, proposal, spread.edits.order_by("revision").last())
-
-
-def pages_in_reading_order(book: Book) -> Iterator[tuple[Cropped, str]]:
-    for cropped in in_force(book.spreads.all()):
-        yield from (
-            (cropped, side) for side in READING_ORDERS[book.direction] if side in cropped.sides
-        )

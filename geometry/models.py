@@ -2,7 +2,7 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
-from books.models import Book, Master, Spread
+from books.models import Book, Collection, Master, Spread
 from pageimprover.captures import Capture
 from pageimprover.crops import SINGLE_SIDES, SPREAD_SIDES
 from pageimprover.predictions import SINGLE, SPREAD
@@ -31,6 +31,7 @@ class Proposal(models.Model):
     model_digest = models.CharField(max_length=64)
     proposed = models.JSONField()
     ink = models.FloatField()
+    traits = models.JSONField(default=list, help_text="What picks are chosen by.")
     calibrated = models.JSONField(null=True)
     lesson = models.CharField(max_length=64, blank=True, help_text="The key of the calibration.")
 
@@ -97,3 +98,44 @@ class Edit(models.Model):
 
     def __str__(self) -> str:
         return f"{self.spread}, revision {self.revision}"
+
+
+class RegisteredModel(models.Model):
+    """A geometry model besides the built-in one."""
+
+    digest = models.CharField(max_length=64, unique=True)
+    name = models.CharField(max_length=200)
+    origin = models.TextField()
+    contract = models.JSONField()
+    file = models.FileField(max_length=200, help_text="Its folder, as a ZIP.")
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Activation(models.Model):
+    """From now on, a collection's new books use this model. None is the built-in one."""
+
+    collection = models.ForeignKey(Collection, models.CASCADE, related_name="activations")
+    model = models.ForeignKey(RegisteredModel, models.PROTECT, related_name="+", null=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return f"{self.model} for {self.collection}"
+
+
+class BookModel(models.Model):
+    """The model that a book began with, and keeps."""
+
+    book = models.OneToOneField(Book, models.CASCADE, primary_key=True)
+    model = models.ForeignKey(RegisteredModel, models.PROTECT, related_name="+", null=True)
+
+    def __str__(self) -> str:
+        return f"{self.model} for {self.book}"

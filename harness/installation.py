@@ -14,7 +14,7 @@ from harness.servers import free_port, wait_for
 
 PASSWORD = "a long test password"
 SOURCE = Path(__file__).resolve().parent.parent
-OWN_SETTINGS = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "PAGEIMPROVER_")
+OWN_SETTINGS = ("DATABASE_URL", "REDIS_URL", "DJANGO_SETTINGS_MODULE", "PAGEIMPROVER_", "AWS_")
 
 
 class Client:

@@ -2,6 +2,7 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
 from numpy.typing import NDArray
 
 Array: TypeAlias = NDArray[Any]
@@ -11,3 +12,8 @@ Corners: TypeAlias = NDArray[Any]
 """4 x 2: TL, TR, BR, BL. (0, 0) is the outer corner of the photograph's first pixel."""
 Outlines: TypeAlias = dict[str, Corners]
 """The corners of each side in one photograph."""
+
+
+def softmax(logits: Array, axis: int = -1) -> Array:
+    odds = np.exp(logits - logits.max(axis=axis, keepdims=True))
+    return odds / odds.sum(axis=axis, keepdims=True)

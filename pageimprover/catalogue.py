@@ -8,10 +8,9 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-import chardet
-
 from pageimprover.errors import PageImproverError
 from pageimprover.searching import fold
+from pageimprover.text.decoding import decode_text
 
 MOST_BYTES, MOST_ROWS, MOST_ERRORS = 2**24, 50_000, 10
 HEADER_WITHIN = 50
@@ -51,10 +50,10 @@ class Catalogue:
 def read_catalogue(data: bytes) -> Catalogue:
     if len(data) > MOST_BYTES:
         raise PageImproverError(f"The file is over the limit of {MOST_BYTES // 2**20} MB.")
-    encoding = chardet.detect(data, max_bytes=MOST_BYTES)["encoding"]
-    if encoding is None or data.startswith((b"PK\3\4", b"\xd0\xcf")):
+    text = decode_text(data)
+    if (data and not text) or data.startswith((b"PK\3\4", b"\xd0\xcf")):
         raise PageImproverError("This is not a text file. Save the sheet as CSV UTF-8.")
-    header, lines = _find_table(data.decode(encoding, "replace").lstrip("\ufeff"))
+    header, lines = _find_table(text)
     columns = [_column(heading) for heading in header]
     fields = [field for field, _ in columns if field]
     if repeated := {field for field in fields if fields.count(field) > 1}:

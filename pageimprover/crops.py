@@ -1,13 +1,14 @@
 """Crop mathematics, and the pass@80 measure in the finishing frame."""
 
 import cmath
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from typing import Self
 
+import cv2
 import numpy as np
 from numpy.typing import ArrayLike
 
-from pageimprover.arrays import Corners, Outlines
+from pageimprover.arrays import Array, Corners, Outlines
 
 LEFT, RIGHT, PAGE = "left", "right", "page"
 SPREAD_SIDES, SINGLE_SIDES = (LEFT, RIGHT), (PAGE,)
@@ -19,6 +20,11 @@ PASS_PX = 80
 SMALLEST_SIDE_PX = 8
 
 UNIT_SQUARE = np.array([[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]])
+
+Skew = tuple[float, ...]
+"""How far each corner lies from a rectangle's, across and down in turn, as shares of its sides."""
+NO_SKEW: Skew = (0.0,) * 8
+MOST_SKEW = 0.2
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,48 @@ class Rectangle:
 
     def as_list(self) -> list[list[float]]:
         return self.corners.round(2).tolist()
+
+
+@dataclass(frozen=True)
+class Quadrilateral(Rectangle):
+    """A rectangle seen in perspective. The inherited fields give the one that fits it best."""
+
+    skew: Skew = NO_SKEW
+
+    @classmethod
+    def fit(cls, corners: ArrayLike) -> Self:
+        plain = Rectangle.fit(corners)
+        shifts = plain.to_unit(np.asarray(corners, dtype=float)) - UNIT_SQUARE
+        return cls(**asdict(plain), skew=tuple(shifts.ravel().tolist()))
+
+    @property
+    def is_upright_page(self) -> bool:
+        # Within this, the outline cannot cross itself or cave in.
+        return super().is_upright_page and max(map(abs, self.skew)) <= MOST_SKEW
+
+    def from_unit(self, points: Corners) -> Corners:
+        return super().from_unit(_project(points, self._view))
+
+    def to_unit(self, points: Corners) -> Corners:
+        return _project(super().to_unit(points), np.linalg.inv(self._view))
+
+    @property
+    def _view(self) -> Array:
+        skewed = UNIT_SQUARE + np.reshape(self.skew, (4, 2))
+        return view_between(UNIT_SQUARE, skewed)
+
+
+def fit_crop(corners: ArrayLike, perspective: bool) -> Rectangle:
+    return (Quadrilateral if perspective else Rectangle).fit(corners)
+
+
+def view_between(start: Corners, end: Corners) -> Array:
+    """The homography that takes one outline to another."""
+    return cv2.getPerspectiveTransform(start.astype(np.float32), end.astype(np.float32))
+
+
+def _project(points: Corners, view: Array) -> Corners:
+    return cv2.perspectiveTransform(points.reshape(1, -1, 2), view).reshape(points.shape)
 
 
 def whole_side(side: str, size: tuple[int, int]) -> Rectangle:

@@ -13,7 +13,8 @@ from pageimprover.crops import LEFT, RIGHT, SINGLE_SIDES, SMALLEST_SIDE_PX, SPRE
 from pageimprover.errors import PageImproverError
 
 
-def read_labels(path: Path) -> dict[str, Outlines]:
+def read_labels(path: Path, partial: bool = False) -> dict[str, Outlines]:
+    """With `partial`, a spread may have only one of its sides, as a recovered one can."""
     try:
         entries = json.loads(path.read_bytes())
     except (OSError, ValueError, RecursionError) as error:
@@ -23,17 +24,19 @@ def read_labels(path: Path) -> dict[str, Outlines]:
     labels = {}
     for name, sides in entries.items():
         try:
-            labels[name] = parse_outlines(sides)
+            labels[name] = parse_outlines(sides, partial)
         except PageImproverError as error:
             raise PageImproverError(f"{path}, {name}: {error}") from error
     return labels
 
 
-def parse_outlines(sides: object) -> Outlines:
+def parse_outlines(sides: object, partial: bool = False) -> Outlines:
     """All the sides of one photograph."""
     if isinstance(sides, dict):
         named = {str(side).strip().lower(): corners for side, corners in sides.items()}
-        if set(named) in (set(SPREAD_SIDES), set(SINGLE_SIDES)):
+        if set(named) in (set(SPREAD_SIDES), set(SINGLE_SIDES)) or (
+            partial and set(named) in ({LEFT}, {RIGHT})
+        ):
             return {side: parse_corners(side, corners) for side, corners in named.items()}
     raise PageImproverError('Give the corners of both "left" and "right", or of one "page".')
 

@@ -1,124 +1,137 @@
-"""The geometry model: `load().predict(bgr_array)`. It runs in ONNX Runtime, without PyTorch."""
+"""The geometry model: `load().predict(bgr_array)`. On the CPU it runs without PyTorch."""
 
 import functools
 import os
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
 import numpy as np
-import onnxruntime
 
-from pageimprover.arrays import Array, Corners, Pixels
-from pageimprover.crops import FACING, PAGE, Rectangle, mirror, whole_side
+from pageimprover.arrays import Array, Pixels
 from pageimprover.errors import PageImproverError
+from pageimprover.framing import Reread, View, closer_window
 from pageimprover.limits import SHORTEST_SIDE
+from pageimprover.margins import spare_print
 from pageimprover.network import contract
-from pageimprover.network.outlines import find_outline
-from pageimprover.network.tile import CLASSES, MASK_SIZE, make_tile
+from pageimprover.network.masks import read_masks
+from pageimprover.network.sessions import CPU, start_session
+from pageimprover.network.tile import Layout
 from pageimprover.photographs import WORKING_LONGEST, Photograph
-from pageimprover.predictions import SIDES_OF_KIND, SINGLE, SPREAD, Prediction, Side
+from pageimprover.predictions import Prediction
 
 BUILT_IN = Path(__file__).parent / "weights" / "geometry"
+MOST_CLOSER_LOOKS = 2
 
 
 @dataclass(frozen=True)
 class Features:
-    """The trunk's view of one photograph and of its flipped copy. Any decoder can read it."""
+    """What the trunk makes of a view and of its mirror image. Any decoder can read it."""
 
     stages: list[Array]
-    size: tuple[int, int]
+    view: View
+
+
+@dataclass(frozen=True)
+class Look:
+    features: Features
+    leaves: Prediction
+    """Where the general decoder sees the edges of the leaves."""
+
+    @property
+    def view(self) -> View:
+        return self.features.view
+
+    @property
+    def proposal(self) -> Prediction:
+        return spare_print(self.leaves, self.leaves, self.view)
 
 
 class MaskDecoder:
-    def __init__(self, graph: bytes) -> None:
-        self.graph = graph
-        self._session = _start_session(graph)
+    def __init__(self, graph: bytes, layout: Layout) -> None:
+        self.graph, self._layout = graph, layout
+        self._session = start_session(graph)
 
     def predict(self, features: Features) -> Prediction:
-        (logits,) = self._session.run(
-            None, dict(zip(contract.STAGES, features.stages, strict=True))
-        )
-        odds = np.exp(logits - logits.max(axis=1, keepdims=True))
-        masks = dict(
-            zip(CLASSES, (odds / odds.sum(axis=1, keepdims=True)).swapaxes(0, 1), strict=True)
-        )
-        paper = 1 - masks["surround"]
-        single_share = float(masks[PAGE].sum() / max(paper.sum(), 1))
-        kind = SINGLE if single_share > 0.5 else SPREAD
-        # Once the kind is settled, all the paper belongs to it.
-        to_paper = paper / np.maximum(sum(masks[side] for side in SIDES_OF_KIND[kind]), 1e-12)
-        sides = {
-            side: _read_side(
-                side,
-                masks[side][0] * to_paper[0],
-                masks[FACING[side]][1] * to_paper[1],
-                features.size,
-            )
-            for side in SIDES_OF_KIND[kind]
-        }
-        return Prediction(sides, min(single_share, 1 - single_share))
+        stages = dict(zip(contract.STAGES, features.stages, strict=True))
+        return read_masks(self._session.run(None, stages)[0], self._layout, features.view)
 
 
 class GeometryModel:
     """Safe to share between threads. Each call uses one core."""
 
-    def __init__(self, folder: Path) -> None:
-        trunk, decoder, self.digest = contract.read_verified(folder)
-        self._trunk = _start_session(trunk)
-        self.decoder = MaskDecoder(decoder)
+    run_trunk: Callable[[Array], list[Array]]
+
+    def __init__(self, folder: Path, device: str = CPU) -> None:
+        files = contract.read_verified(folder)
+        self.digest, self.layout, self.device = files.digest, files.layout, device
+        self.decoder = MaskDecoder(files.decoder, files.layout)
+        if device == CPU:
+            trunk = start_session(files.trunk)
+            self.run_trunk = lambda tiles: trunk.run(contract.STAGES, {contract.TILES: tiles})
+        else:
+            from pageimprover.network.cuda import SharedTrunk
+
+            self.run_trunk = SharedTrunk(files.trunk, device)
 
     def predict(self, image: Pixels | Photograph) -> Prediction:
         """Propose the crops of an upright photograph, such as `cv2.imread` returns."""
-        photograph = image if isinstance(image, Photograph) else _from_array(image)
-        return self.decoder.predict(self.features(photograph))
+        if isinstance(image, Photograph):
+            return self.look(image).proposal
+        reread = functools.partial(_from_array, image)
+        return self.look(reread(WORKING_LONGEST), reread).proposal
 
-    def features(self, photograph: Photograph) -> Features:
-        tile = make_tile(photograph.pixels)
-        return Features(self.run_trunk(np.stack([tile, cv2.flip(tile, 1)])), photograph.size)
+    def look(self, copy: Photograph, reread: Reread | None = None) -> Look:
+        """Find the book in a working copy, and look closer for as long as it is small."""
+        look = self.look_at(View.of(copy))
+        for _ in range(MOST_CLOSER_LOOKS):
+            found = [side.crop for side in look.leaves.sides.values() if side.found]
+            if len(found) < len(look.leaves.sides) or not (
+                window := closer_window(found, look.view)
+            ):
+                break
+            first, look = look, self.look_at(View.of(copy, window, reread))
+            if look.leaves.kind != first.leaves.kind:
+                look = replace(look, leaves=replace(look.leaves, kind_doubt=0.5))
+        return look
 
-    def run_trunk(self, tiles: Array) -> list[Array]:
-        return self._trunk.run(contract.STAGES, {contract.TILES: tiles})
+    def decoder_from(self, graph: bytes) -> MaskDecoder:
+        return MaskDecoder(graph, self.layout)
+
+    def look_at(self, view: View) -> Look:
+        tile = self.layout.make_tile(view.pixels)
+        features = Features(self.run_trunk(np.stack([tile, cv2.flip(tile, 1)])), view)
+        return Look(features, self.decoder.predict(features))
 
 
-def load(folder: str | os.PathLike[str] | None = None) -> GeometryModel:
-    """The built-in model, or the one in `folder`, checked against its contract and loaded once."""
-    return _load(Path(folder or BUILT_IN).resolve())
+def load(
+    folder: str | os.PathLike[str] | None = None, device: str = CPU, trust_code: bool = False
+) -> GeometryModel:
+    """The built-in model, or the one in `folder`, checked against its contract and loaded once.
+
+    A TorchScript model can run code, so it is loaded only with `trust_code`.
+    """
+    path = Path(folder or BUILT_IN).resolve()
+    return _load(path, device, trust_code and (path / contract.SCRIPT_FILE).exists())
 
 
-_load = functools.lru_cache(maxsize=2)(GeometryModel)
+@functools.lru_cache(maxsize=4)
+def _load(folder: Path, device: str, is_scripted: bool) -> GeometryModel:
+    if is_scripted:
+        from pageimprover.published import geometry
+
+        return geometry.load(folder)
+    return GeometryModel(folder, device)
 
 
-def _start_session(graph: bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    # One photograph to a core is faster than splitting each layer between cores.
-    options.intra_op_num_threads = 1
-    onnxruntime.disable_telemetry_events()
-    return onnxruntime.InferenceSession(graph, options, providers=["CPUExecutionProvider"])
-
-
-def _from_array(image: Pixels) -> Photograph:
+def _from_array(image: Pixels, longest: int) -> Photograph:
     is_picture = isinstance(image, np.ndarray) and image.dtype in (np.uint8, np.uint16)
     if not is_picture or image.ndim < 2 or image.shape[2:] not in ((), (1,), (3,), (4,)):
         raise PageImproverError("Expected a grey, BGR or BGRA array of 8 or 16 bits.")
     if min(image.shape[:2]) < SHORTEST_SIDE:
         raise PageImproverError(f"The picture is under {SHORTEST_SIDE} pixels wide or high.")
-    small = Photograph.from_array(image).reduced(WORKING_LONGEST)
+    small = Photograph.from_array(image).reduced(longest)
     pixels = cv2.convertScaleAbs(small.pixels, alpha=255 / np.iinfo(image.dtype).max)
     bgr = cv2.cvtColor(pixels, cv2.COLOR_GRAY2BGR) if pixels.ndim == 2 else pixels[..., :3]
     return Photograph(bgr, small.size)
-
-
-def _read_side(name: str, direct_mask: Array, flipped_mask: Array, size: tuple[int, int]) -> Side:
-    direct, flipped = find_outline(direct_mask), find_outline(flipped_mask)
-    mirrored = None if flipped is None else mirror(flipped, MASK_SIZE[0])
-    found = list(filter(None, (_to_rectangle(outline, size) for outline in (direct, mirrored))))
-    answers = found or [whole_side(name, size)]
-    return Side(answers[0], answers[-1], found=len(found) == 2)
-
-
-def _to_rectangle(outline: Corners | None, size: tuple[int, int]) -> Rectangle | None:
-    if outline is None:
-        return None
-    rectangle = Rectangle.fit(outline * size / MASK_SIZE)
-    return rectangle if rectangle.is_upright_page and rectangle.lies_on(size) else None

@@ -12,8 +12,8 @@ REACH = 4
 
 def deviations_px(crops: Sequence[Rectangle]) -> list[float]:
     """In finishing-frame pixels. Place is left out, since a book slides about between shots."""
-    if not crops:
-        return []
+    if len(crops) <= REACH:
+        return [0.0] * len(crops)
     shapes = np.array([(np.log(crop.width), np.log(crop.height), crop.angle) for crop in crops])
     padded = np.pad(shapes, ((REACH, REACH), (0, 0)), mode="reflect")
     usual = np.median(sliding_window_view(padded, 2 * REACH + 1, axis=0), axis=2)

@@ -26,5 +26,5 @@ def in_reading_order(sides: Mapping[str, Page], direction: str) -> list[Page]:
     return [sides[side] for side in READING_ORDERS[direction] if side in sides]
 
 
-def page_file_name(number: int, total: int) -> str:
-    return f"{number:0{max(4, len(str(total)))}}.jpg"
+def page_file_name(number: int, total: int, suffix: str = ".jpg") -> str:
+    return f"{number:0{max(4, len(str(total)))}}{suffix}"

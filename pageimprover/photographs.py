@@ -14,7 +14,7 @@ from PIL import Image
 
 from pageimprover.arrays import Outlines, Pixels
 from pageimprover.errors import SeveralPagesError, UnreadablePhotographError
-from pageimprover.reading import decoding, opening, pdf
+from pageimprover.reading import decoding, depth, opening, pdf
 from pageimprover.reading.exif import Exif
 
 Source: TypeAlias = Path | IO[bytes]
@@ -28,7 +28,7 @@ _ROTATIONS = {1: cv2.ROTATE_90_CLOCKWISE, 2: cv2.ROTATE_180, 3: cv2.ROTATE_90_CO
 
 @dataclass(frozen=True)
 class Photograph:
-    """8-bit BGR pixels, perhaps reduced, with the size of the photograph that they show."""
+    """Pixels, perhaps reduced, with the size of the photograph. They are 8-bit BGR by default."""
 
     pixels: Pixels
     size: tuple[int, int]
@@ -59,7 +59,8 @@ class Photograph:
         if not self.icc_profile or b"sRGB" in self.icc_profile:
             return replace(self, icc_profile=None)
         converted = decoding.to_srgb(_to_pillow(self.pixels), self.icc_profile)
-        pixels = cv2.cvtColor(np.asarray(converted), cv2.COLOR_RGB2BGR)
+        colours = cv2.COLOR_RGB2BGR if self.pixels.ndim == 3 else cv2.COLOR_RGB2GRAY
+        pixels = cv2.cvtColor(np.asarray(converted.convert("RGB")), colours)
         return replace(self, pixels=pixels, icc_profile=None)
 
     def shrink(self, outlines: Outlines) -> Outlines:
@@ -68,10 +69,12 @@ class Photograph:
         return {side: corners * scale for side, corners in outlines.items()}
 
 
-def read(source: Source, longest: int | None = None, frame: int = 0) -> Photograph:
+def read(
+    source: Source, longest: int | None = None, frame: int = 0, faithful: bool = False
+) -> Photograph:
     """Decode a photograph, at a fraction of its size if that leaves `longest` pixels or more.
 
-    `frame` counts the pages of a TIFF or PDF from 1.
+    `frame` counts the pages of a TIFF or PDF from 1. `faithful` keeps 16 bits, and grey as grey.
     """
     with _as_file(source) as file:
         page_turns = None
@@ -79,7 +82,12 @@ def read(source: Source, longest: int | None = None, frame: int = 0) -> Photogra
             (file, page_turns), frame = pdf.page_as_picture(file, frame), 0
         with opening.opened(file, frame) as image:
             size = image.size
-            pixels, profile = decoding.decode(image, file, longest)
+            pixels, profile = (
+                depth.decode_faithfully(image, file) if faithful else None,
+                image.info.get("icc_profile"),
+            )
+            if pixels is None:
+                pixels, profile = decoding.decode(image, file, longest)
             # A PDF's page says which way is up, and its pictures' own tags do not count.
             exif = Exif.of(image) if page_turns is None else Exif(False, page_turns, "")
     pixels = cv2.flip(pixels, 1) if exif.flipped else pixels
@@ -126,6 +134,8 @@ def decode_jpeg(data: bytes) -> Pixels:
 
 
 def _to_pillow(pixels: Pixels) -> Image.Image:
+    if pixels.ndim == 2:
+        return Image.fromarray(pixels)
     return Image.frombuffer("RGB", pixels.shape[1::-1], pixels.tobytes(), "raw", "BGR", 0, 1)
 
 

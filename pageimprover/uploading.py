@@ -13,6 +13,7 @@ from requests.adapters import HTTPAdapter, Retry
 from tqdm import tqdm
 
 from pageimprover import limits
+from pageimprover.checksums import sha256_of
 from pageimprover.errors import PageImproverError
 
 SECONDS_TO_CONNECT, SECONDS_TO_ANSWER = 15, 1800
@@ -92,7 +93,7 @@ def send_photographs(
     if (
         book["spread_count"]
         and not adding
-        and not any((n, _sha256(files[n])) in known for n in known_names)
+        and not any((n, sha256_of(files[n])) in known for n in known_names)
     ):
         raise ServerRefusalError(
             f'"{book["title"]}" holds other photographs. Pass --add if these belong with them.'
@@ -138,7 +139,7 @@ def _send_group(
         if path.stat().st_size > limits.most_bytes(name):
             raise ServerRefusalError(f"{name} is over the limit of size.")
         data = path.read_bytes() if path.stat().st_size <= GROUP_BYTES else None
-        sha256 = _sha256(path) if data is None else hashlib.sha256(data).hexdigest()
+        sha256 = sha256_of(path) if data is None else hashlib.sha256(data).hexdigest()
         if (name, sha256) in known:
             continue
         if data is None:
@@ -169,8 +170,3 @@ class _Form:
 
     def __len__(self) -> int:
         return sum(map(len, self))
-
-
-def _sha256(path: Path) -> str:
-    with path.open("rb") as file:
-        return hashlib.file_digest(file, "sha256").hexdigest()

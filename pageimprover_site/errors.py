@@ -1,6 +1,7 @@
 """One way to report an error, for pages and the API."""
 
 import errno
+import logging
 from typing import Any
 
 from django.core.exceptions import (
@@ -19,8 +20,11 @@ from rest_framework.views import exception_handler
 
 from books.errors import ConflictError
 from pageimprover.errors import PageImproverError
+from work.outages import OUTAGES
 
 Refusal = PageImproverError | ValidationError | exceptions.ValidationError
+
+logger = logging.getLogger(__name__)
 
 
 def explain(error: Refusal) -> tuple[str, int]:
@@ -32,6 +36,14 @@ def explain(error: Refusal) -> tuple[str, int]:
     return str(error), 409 if isinstance(error, ConflictError) else 400
 
 
+def explain_outage(error: Exception) -> tuple[str, int]:
+    logger.warning("A request met an outage. %s: %s", type(error).__name__, error)
+    is_full = getattr(error.__cause__, "sqlite_errorname", "") == "SQLITE_FULL"
+    if is_full or getattr(error, "errno", 0) in (errno.ENOSPC, errno.EDQUOT):
+        return _("The server's disk is full."), 507
+    return _("The server cannot reach its database or its files just now. Try again soon."), 503
+
+
 def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
     if isinstance(error, Refusal):
         message, status = explain(error)
@@ -40,8 +52,9 @@ def api_error(error: Exception, context: dict[str, Any]) -> Response | None:
         too_large = isinstance(error, RequestDataTooBig | TooManyFilesSent | TooManyFieldsSent)
         detail = _("The request is too large, too deep or malformed.")
         return Response({"detail": detail}, 413 if too_large else 400)
-    if isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
-        return Response({"detail": _("The server's disk is full.")}, 507)
+    if isinstance(error, OUTAGES):
+        message, status = explain_outage(error)
+        return Response({"detail": message}, status)
     return exception_handler(error, context)
 
 

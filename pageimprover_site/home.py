@@ -1,16 +1,15 @@
 """The folder that holds everything an installation stores."""
 
-import os
 import secrets
 from pathlib import Path
 
 from filelock import FileLock
-from platformdirs import user_data_path
+
+from pageimprover import installed
 
 
 def prepare_home() -> Path:
-    home = Path(os.environ.get("PAGEIMPROVER_HOME") or user_data_path("pageimprover"))
-    home = home.expanduser().resolve()
+    home = installed.home()
     home.mkdir(mode=0o700, parents=True, exist_ok=True)
     for name in ("files", "messages", "uploads"):
         (home / name).mkdir(mode=0o700, exist_ok=True)

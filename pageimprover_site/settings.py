@@ -4,6 +4,7 @@ import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlsplit
 
 import dj_database_url
 from django.utils.translation import gettext_lazy as _
@@ -16,8 +17,20 @@ SOURCE = Path(__file__).resolve().parent.parent
 HOME = prepare_home()
 
 DEBUG = False
+DEVICE = os.environ.get("PAGEIMPROVER_DEVICE", "cpu")
 SECRET_KEY = os.environ.get("PAGEIMPROVER_SECRET_KEY") or secret_key(HOME)
-ALLOWED_HOSTS = ["127.0.0.1", "localhost"]
+
+# Everything expects TLS, unless the address says otherwise, as the studio's does.
+ADDRESS = urlsplit(os.environ.get("PAGEIMPROVER_URL") or "https://localhost")
+ALLOWED_HOSTS = [ADDRESS.hostname, "127.0.0.1", "localhost"]
+if ADDRESS.scheme != "http":
+    CSRF_TRUSTED_ORIGINS = [f"https://{ADDRESS.netloc}"]
+    SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = True
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 30 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
+BACKUP_FOLDER = os.environ.get("PAGEIMPROVER_BACKUP_TO")
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -35,12 +48,18 @@ INSTALLED_APPS = [
     "geometry",
     "calibration",
     "review",
+    "retouch",
+    "structure",
+    "learning",
     "exports",
+    "upkeep",
 ]
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "pageimprover_site.middleware.log_requests",
     "pageimprover_site.middleware.content_security_policy",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -79,16 +98,22 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 60,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+else:
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 
-STORAGES = {
-    "default": {
-        "BACKEND": "storages.backends.s3.S3Storage",
-        "OPTIONS": {"bucket_name": bucket, "max_memory_size": 2**24},
-    }
-    if (bucket := os.environ.get("PAGEIMPROVER_S3_BUCKET"))
-    else {"BACKEND": "books.storage.DurableFolder"},
+STORAGES: dict[str, Any] = {
+    "default": {"BACKEND": "books.storage.DurableFolder"},
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := os.environ.get("PAGEIMPROVER_S3_BUCKET"):
+    from botocore.config import Config
+
+    # A job is tried again later, so a worker need not wait long for an absent store.
+    patience = Config(connect_timeout=5, read_timeout=30, retries={"total_max_attempts": 2})
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {"bucket_name": bucket, "max_memory_size": 2**24, "client_config": patience},
+    }
 MEDIA_ROOT = HOME / "files"
 FILE_UPLOAD_TEMP_DIR = HOME / "uploads"
 FILE_UPLOAD_HANDLERS = ["books.receiving.ReceivingHandler"]
@@ -101,9 +126,9 @@ STATIC_URL = "/static/"
 STATICFILES_DIRS = [SOURCE / "static"]
 WHITENOISE_USE_FINDERS = True
 
-CELERY_BROKER_URL = os.environ.get("REDIS_URL", "filesystem://localhost//")
-CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1}
-if "REDIS_URL" not in os.environ:
+CELERY_BROKER_URL = os.environ.get("REDIS_URL") or "filesystem://localhost//"
+CELERY_BROKER_TRANSPORT_OPTIONS: dict[str, Any] = {"socket_connect_timeout": 1, "max_retries": 0}
+if not os.environ.get("REDIS_URL"):
     CELERY_BROKER_TRANSPORT = "pageimprover_site.broker:FolderTransport"
     CELERY_BROKER_TRANSPORT_OPTIONS = {
         "data_folder_in": HOME / "messages",
@@ -112,6 +137,8 @@ if "REDIS_URL" not in os.environ:
         "polling_interval": 0.1,
     }
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
+CELERY_ACCEPT_CONTENT = ["json"]
+CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_TASK_IGNORE_RESULT = True
 # A lost message only delays work until the next sweep, so a save never waits for the broker.
 CELERY_TASK_PUBLISH_RETRY = False
@@ -171,10 +198,24 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", _("English"))]
 TIME_ZONE = get_localzone_name() or "UTC"
 
-LOGGING = {
+_LOGS_JSON = os.environ.get("PAGEIMPROVER_LOG") == "json"
+LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {
+        "json": {
+            "()": "pythonjsonlogger.json.JsonFormatter",
+            "fmt": "%(levelname)s %(name)s %(message)s",
+            "timestamp": True,
+        },
+        "text": {},
+    },
+    "handlers": {
+        "console": {"class": "logging.StreamHandler", "formatter": "json" if _LOGS_JSON else "text"}
+    },
     "root": {"handlers": ["console"], "level": "WARNING"},
-    "loggers": {name: {"level": "ERROR"} for name in ("django.request", "waitress.queue")},
+    "loggers": {
+        **{name: {"level": "ERROR"} for name in ("django.request", "waitress.queue")},
+        **{name: {"level": "INFO"} for name in ("pageimprover_site", "work") if _LOGS_JSON},
+    },
 }

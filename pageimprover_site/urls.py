@@ -8,7 +8,6 @@ from rest_framework.viewsets import ViewSetMixin
 from accounts.api import People, Tokens
 from books.api.shelves import Bin, Collections
 from exports import api as exports_api
-from exports import views as exports_views
 from geometry import images
 from pageimprover_site import api, views
 from pageimprover_site.errors import no_such_operation
@@ -25,6 +24,7 @@ VIEWSETS: dict[str, type[ViewSetMixin]] = {
     "spreads": Spreads,
     "work": Work,
     "exports": exports_api.Exports,
+    "presets": exports_api.Presets,
 }
 for prefix, viewset in VIEWSETS.items():
     router.register(prefix, viewset, basename=f"api-{prefix}")
@@ -34,12 +34,22 @@ urlpatterns = [
     path("books/", views.books, name="books"),
     path("books/<int:pk>/", views.book, name="book"),
     path("books/<int:pk>/retry/", views.retry, name="retry"),
-    path("books/<int:pk>/export/", exports_views.start_export, name="start-export"),
-    path("api/books/<int:pk>/exports/", exports_api.exports_of_book, name="api-book-exports"),
     path("images/<int:pk>/<slug:version>/<slug:size>.jpg", images.photograph, name="photograph"),
     path("strings.js", JavaScriptCatalog.as_view(), name="strings"),
     path("api/", include(router.urls)),
-    *(path("", include(f"{app}.urls")) for app in ("accounts", "books", "review")),
+    *(
+        path("", include(f"{app}.urls"))
+        for app in (
+            "accounts",
+            "books",
+            "review",
+            "retouch",
+            "structure",
+            "learning",
+            "exports",
+            "upkeep",
+        )
+    ),
     path("api/schema/", SpectacularAPIView.as_view(), name="api-schema"),
     path("api/", TemplateView.as_view(template_name="api.html"), name="api-docs"),
     path("api/<path:rest>", no_such_operation, name="api-missing"),

@@ -8,7 +8,8 @@ from django.views.decorators.http import require_POST
 from accounts.access import person
 from accounts.api_tools import validated
 from books.models import MACHINE_STAGES, Book, Collection, Stage
-from exports.services import is_out_of_date
+from exports.api import visible_presets
+from exports.models import Format
 from pageimprover_site import overview
 from pageimprover_site.api import BookSearch, search_books
 from review import audits
@@ -16,6 +17,7 @@ from review.readiness import what_is_left
 from work import jobs
 from work.models import Item, State
 from work.selectors import visible_books, waiting_for
+from work.steps import BACKGROUND
 
 BOOKS_A_PAGE = 50
 
@@ -32,6 +34,8 @@ def books(request: HttpRequest) -> HttpResponse:
         "search": search,
         "searching": any(search.values()),
         "stages": Stage.choices,
+        "formats": Format.choices,
+        "presets": sorted({preset.name for preset in visible_presets(person(request))}),
         "collections": Collection.objects.open_to(person(request)),
     }
     return render(request, "books/list.html", context)
@@ -40,10 +44,11 @@ def books(request: HttpRequest) -> HttpResponse:
 def book(request: HttpRequest, pk: int) -> HttpResponse:
     user = person(request)
     shown = get_object_or_404(visible_books(user), pk=pk)
-    export = shown.exports.first()
     flagged = Item.objects.filter(queue__book=shown, state__in=(State.ESCALATED, State.RESHOOT))
     busy = (
-        shown.changed or shown.stage in MACHINE_STAGES or shown.jobs.filter(failed=False).exists()
+        shown.changed
+        or shown.stage in MACHINE_STAGES
+        or shown.jobs.filter(failed=False, priority__gt=BACKGROUND).exists()
     )
     context = {
         "book": shown,
@@ -58,8 +63,7 @@ def book(request: HttpRequest, pk: int) -> HttpResponse:
         "left": what_is_left(shown),
         "audit": audits.current(shown.pk),
         "decisions": shown.decisions.select_related("by", "audit")[:10],
-        "export": export,
-        "out_of_date": export and export.ready and is_out_of_date(export),
+        **overview.exports_of(shown),
         "in_care": Book.objects.in_care_of(user).filter(pk=pk).exists(),
     }
     return render(request, "books/book.html", context)
@@ -68,4 +72,4 @@ def book(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
     jobs.retry_failed(get_object_or_404(visible_books(person(request)), pk=pk))
-    return redirect("book", pk)
+    return redirect("status") if "to_status" in request.GET else redirect("book", pk)

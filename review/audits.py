@@ -12,11 +12,12 @@ from accounts.models import User
 from books import changes
 from books.errors import ConflictError
 from books.models import Book
-from geometry.in_force import Cropped, in_force
+from geometry.in_force import Cropped
 from geometry.models import Edit
 from pageimprover.crops import Rectangle, passes
 from review.models import Audit, AuditedSide
 from review.readiness import require_reviewed
+from review.routing import with_doubts
 from work import items
 from work.assignment import queue_of
 from work.models import Item, Kind, State
@@ -36,7 +37,9 @@ def start(by: User, book: Book, size: int = SAMPLE_SIZE) -> Audit:
     # Drawing again and again until a sample looks good would make the estimate worthless.
     if current(book.pk):
         raise ConflictError(_("This book has been sampled, and has not changed since."))
-    unseen = [(each, side) for each in in_force(book.spreads.all()) for side in each.unseen]
+    doubted = with_doubts(book)
+    ranks = {each.spread.pk: doubts for each, doubts in doubted}
+    unseen = [(each, side) for each, doubts in doubted for side in doubts]
     if not unseen:
         raise ConflictError(_("People have looked at every side, so there is nothing to audit."))
     workers = _workers(book)
@@ -48,7 +51,13 @@ def start(by: User, book: Book, size: int = SAMPLE_SIZE) -> Audit:
     audit = Audit.objects.create(book=book, population=len(unseen), sampled=len(sample))
     audit.workers.set(workers)
     AuditedSide.objects.bulk_create(
-        AuditedSide(audit=audit, spread=each.spread, side=side, corners=each.crop(side).as_list())
+        AuditedSide(
+            audit=audit,
+            spread=each.spread,
+            side=side,
+            rank=ranks[each.spread.pk][side].rank,
+            corners=each.crop(side).as_list(),
+        )
         for each, side in sample
     )
     queue = queue_of(book, Kind.AUDIT)

@@ -63,7 +63,7 @@ class Plan:
 
 
 def plan(author: User, source: Spread, revision: int, change: Change) -> Plan:
-    origin = in_force_on(source)
+    origin = in_force_on(source.pk)
     edits.check_revision(origin, revision)
     if change.side not in origin.sides:
         raise PageImproverError(_("Save this spread's new layout first."))
@@ -137,7 +137,7 @@ def _in_scope(source: Spread, change: Change) -> models.QuerySet[Spread]:
 
 def _moved(target: Cropped, source: Spread, change: Change) -> dict[str, Rectangle]:
     scale = np.divide(target.spread.size, source.size)
-    copied = {change.side: Rectangle.fit(change.corners * scale)}
+    copied = {change.side: target.fit(change.corners * scale)}
     if change.start is None:
         return copied if change.side in target.sides else {}
     nudge = Offset.between(change.side, Rectangle.fit(change.start), Rectangle.fit(change.corners))

@@ -94,8 +94,7 @@ def _store_readable(file: Received) -> tuple[str, Master]:
     name = intake.tidy_name(file.label)
     try:
         refuse_raw(name)
-        if photographs.count_pages(file.path) == 1 and not name.lower().endswith(".pdf"):
-            photographs.read_working_copy(file.path)
+        photographs.read_working_copy(file.path, int(photographs.count_pages(file.path) > 1))
     except UnreadablePhotographError as error:
         raise PageImproverError(f"{name}: {error}") from error
     return name, masters.store(file)
@@ -103,7 +102,9 @@ def _store_readable(file: Received) -> tuple[str, Master]:
 
 def _propose_again(book: Book, spreads: QuerySet[Spread]) -> None:
     # A worker that is at one of these now loses its job, and so commits nothing.
-    book.jobs.filter(kind__in=("propose", "refine"), subject__in=spreads.values("pk")).delete()
+    book.jobs.filter(
+        kind__in=("decode", "propose", "refine", "marks"), subject__in=spreads.values("pk")
+    ).delete()
     Proposal.objects.filter(spread__in=spreads).delete()
     _run_through_again(book)
 

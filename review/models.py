@@ -25,6 +25,23 @@ class Tally(models.Model):
         return f"{self.operator}, {self.day}"
 
 
+class Policy(models.Model):
+    """The installation's one row of review settings."""
+
+    percent = models.FloatField(null=True, help_text="The share of each book to review.")
+
+    def __str__(self) -> str:
+        return f"Review {self.percent}%"
+
+    @classmethod
+    def current(cls) -> "Policy":
+        return cls.objects.first() or cls()
+
+    @property
+    def budget(self) -> float | None:
+        return None if self.percent is None else self.percent / 100
+
+
 class Audit(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="audits")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -51,6 +68,7 @@ class AuditedSide(models.Model):
     side = models.CharField(max_length=5)
     corners = models.JSONField(help_text="The crop that would have shipped.")
     passed = models.BooleanField(null=True)
+    rank = models.FloatField(null=True, help_text="The least budget that would have routed it.")
 
     def __str__(self) -> str:
         return f"{self.spread}, {self.side}"
@@ -77,6 +95,7 @@ class Decision(models.Model):
 class Doubt(models.TextChoices):
     ORDER = "order"
     COUNT = "count"
+    SIDEWAYS = "sideways"
     DUPLICATE = "duplicate"
     SHOT_TWICE = captures.SHOT_TWICE
     BLURRED = captures.BLURRED
@@ -93,6 +112,7 @@ class Question(models.Model):
     text = models.TextField()
     spread = models.ForeignKey(Spread, models.CASCADE, related_name="+", null=True)
     twin = models.ForeignKey(Spread, models.CASCADE, related_name="+", null=True)
+    to_turn = models.JSONField(default=list, help_text="The spreads that seem to lie sideways.")
     kept_by = models.ForeignKey(User, models.PROTECT, related_name="+", null=True)
 
     class Meta:

@@ -11,6 +11,7 @@ from books import changes
 from books.models import FINISHED_STAGES, Spread, Stage
 from geometry import edits
 from geometry.in_force import Cropped, in_force_on
+from geometry.models import Action
 from pageimprover.arrays import Outlines
 from pageimprover.errors import PageImproverError
 from review import audits, questions, sign_off, tallies
@@ -29,8 +30,8 @@ def save(
     seconds: float | None = None,
 ) -> Cropped:
     """Accept or correct sides, or change the layout. With no crops, accept the spread as it is."""
-    book = changes.lock(spread.book_id)
-    before = in_force_on(spread)
+    changes.lock(spread.book_id)
+    before = in_force_on(spread.pk)
     layout = layout or before.layout
     if crops is None:
         same = layout == before.layout
@@ -40,9 +41,7 @@ def save(
     edits.check_revision(before, revision)
     after = edits.draw(before, author, layout, crops)
     tallies.count(before, author, crops.keys() or before.sides, seconds)
-    _follow_up(after, author)
-    if len(before.sides) != len(after.sides):
-        questions.refresh_count(book)
+    _follow_up(before, after, author)
     return after
 
 
@@ -52,14 +51,12 @@ def restore(
 ) -> Cropped:
     """Undo. Work that this reopens is leased to `tab`, so that the author can do it again."""
     book = changes.lock(spread.book_id)
-    before = in_force_on(spread)
+    before = in_force_on(spread.pk)
     if edits.is_repeated_restore(before, author, revision, to):
         return before
     edits.check_revision(before, revision)
     after = edits.restore(before, author, to)
-    _follow_up(after, author, tab)
-    if len(before.sides) != len(after.sides):
-        questions.refresh_count(book)
+    _follow_up(before, after, author, tab)
     if book.stage in (Stage.REVIEW, *FINISHED_STAGES):
         route(book, book.spreads.filter(pk=spread.pk))
     return after
@@ -71,11 +68,11 @@ def flag(author: User, spread: Spread, state: str, note: str = "") -> None:
     if state == State.ESCALATED and not note.strip():
         raise PageImproverError(_("Write a note for the supervisor."))
     book = changes.lock(spread.book_id)
-    if not spread.items.unfinished().exists():
-        current = in_force_on(spread)
+    if not spread.items.about_crops().unfinished().exists():
+        current = in_force_on(spread.pk)
         why = {side: [_("%s asked for a second look.") % author] for side in current.sides}
         items.ask_for(book, Kind.REVIEW, {spread.pk: why}, {spread.pk: current.revision}, False)
-    for item in spread.items.unfinished():
+    for item in spread.items.about_crops().unfinished():
         items.set_state(item, State(state), note=note, noted_by=author, automatic=False)
     sign_off.reopen(book.pk)
     changes.mark_changed(book.pk)
@@ -91,8 +88,12 @@ def unflag(by: User, spread: Spread) -> None:
     changes.mark_changed(spread.book_id)
 
 
-def _follow_up(cropped: Cropped, author: User, tab: uuid.UUID | None = None) -> None:
-    for item in cropped.spread.items.exclude(state=State.RESHOOT).select_related("queue"):
+def _follow_up(
+    before: Cropped, cropped: Cropped, author: User, tab: uuid.UUID | None = None
+) -> None:
+    for item in (
+        cropped.spread.items.about_crops().exclude(state=State.RESHOOT).select_related("queue")
+    ):
         if item.state == State.ESCALATED and not author.is_supervisor:
             continue
         asked = cropped.asked(item.reasons)
@@ -106,7 +107,12 @@ def _follow_up(cropped: Cropped, author: User, tab: uuid.UUID | None = None) -> 
         elif not settled and item.state == State.DONE:
             items.set_state(item, State.OPEN, **(leases.lease_for(author, tab) if tab else {}))
     sign_off.reopen(cropped.spread.book_id)
-    if _may_move_book_on(cropped.spread):
+    if before.is_sideways != cropped.is_sideways:
+        questions.refresh(cropped.spread.book)
+    elif len(before.sides) != len(cropped.sides):
+        questions.refresh_count(cropped.spread.book)
+    may_teach = cropped.edit and cropped.edit.action == Action.CORRECT
+    if may_teach or _may_move_book_on(cropped.spread):
         changes.mark_changed(cropped.spread.book_id)
 
 

@@ -16,7 +16,7 @@ from review.models import Doubt, Question
 
 def refresh(book: Book) -> None:
     """An answer stands for as long as the photographs that it was about."""
-    _sync(book, [*_about_photographs(book), *_about_count(book)], Doubt.values)
+    _sync(book, [*_about_photographs(book), *_about_count(book), *_about_turn(book)], Doubt.values)
 
 
 def refresh_count(book: Book) -> None:
@@ -66,6 +66,15 @@ def _about_photographs(book: Book) -> Iterator[Question]:
     for index, fault, twin in captures.faults([measures[s.pk].capture for s in measured]):
         about = [measured[each] for each in (index, twin) if each is not None]
         yield _ask(book, fault, texts[fault], *about)
+
+
+def _about_turn(book: Book) -> Iterator[Question]:
+    if sideways := [each.spread for each in in_force(book.spreads.all()) if each.is_sideways]:
+        text = _("Photographs in which the book seems to lie sideways: %d.") % len(sideways)
+        question = _ask(book, Doubt.SIDEWAYS, text, sideways[0])
+        question.key += f" {len(sideways)}"
+        question.to_turn = [spread.pk for spread in sideways]
+        yield question
 
 
 def _about_count(book: Book) -> Iterator[Question]:

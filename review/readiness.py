@@ -20,7 +20,9 @@ def what_is_left(book: Book) -> list[str]:
     ]
     if not book.order_chosen and book.questions.filter(doubt=Doubt.ORDER, kept_by=None).exists():
         left.append(_("The order of the photographs is in doubt."))
-    if not left and book.stage not in (Stage.REVIEW, *FINISHED_STAGES):
+    if not left and (
+        book.stage == Stage.RETOUCH or book.stage not in (Stage.REVIEW, *FINISHED_STAGES)
+    ):
         left.append(_("Its stage is: %s.") % book.get_stage_display().lower())
     return left
 

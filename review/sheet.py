@@ -9,11 +9,12 @@ from django.utils.translation import gettext_lazy as _
 
 from books.models import Book, Spread
 from geometry.images import page_url
-from geometry.in_force import Cropped, in_force
+from geometry.in_force import Cropped
 from pageimprover.crops import Rectangle
 from pageimprover.neighbours import deviations_px
 from pageimprover.ordering import in_reading_order
-from pageimprover.routing import reasons_to_review
+from pageimprover.routing import Doubt
+from review.routing import with_doubts
 from work.models import Item, State
 
 
@@ -41,7 +42,7 @@ class Entry:
     side: str = ""
     crop: Rectangle | None = None
     number: int | None = None
-    doubts: int = 0
+    doubt: float = 0.0
     disagreement_px: float = 0.0
     deviation_px: float = 0.0
 
@@ -66,15 +67,16 @@ def entries(book: Book, order: str = Order.READING, state: str = "") -> list[Ent
         Entry(spread, _why_no_page(spread))
         for spread in book.spreads.filter(models.Q(proposal=None) | models.Q(excluded=True))
     ]
-    for cropped in in_force(book.spreads.all()):
-        pages = {side: _entry(cropped, side, waiting[cropped.spread.pk]) for side in cropped.sides}
+    for cropped, doubts in with_doubts(book):
+        items = waiting[cropped.spread.pk]
+        pages = {side: _entry(cropped, side, doubts.get(side), items) for side in cropped.sides}
         listed += in_reading_order(pages, book.direction) or [
             Entry(cropped.spread, PageState.NOT_A_PAGE)
         ]
     listed.sort(key=lambda entry: entry.spread.position)
     _number_and_compare([entry for entry in listed if entry.crop])
     if order == Order.DOUBT:
-        listed.sort(key=lambda entry: (-entry.doubts, -entry.disagreement_px))
+        listed.sort(key=lambda entry: -entry.doubt)
     elif order == Order.DEVIATION:
         listed.sort(key=lambda entry: -entry.deviation_px)
     return [entry for entry in listed if not state or entry.state == state]
@@ -86,12 +88,12 @@ def _why_no_page(spread: Spread) -> PageState:
     return PageState.UNREADABLE if spread.error else PageState.PENDING
 
 
-def _entry(cropped: Cropped, side: str, items: list[Item]) -> Entry:
+def _entry(cropped: Cropped, side: str, doubt: Doubt | None, items: list[Item]) -> Entry:
     entry = Entry(cropped.spread, PageState.CHECKED, side, cropped.crop(side))
-    if side in cropped.unseen:
+    if doubt:
         predicted = cropped.prediction.sides.get(side)
         entry.state = PageState.UNSEEN
-        entry.doubts = len(reasons_to_review(cropped.prediction, side))
+        entry.doubt = doubt.score
         entry.disagreement_px = predicted.disagreement_px if predicted else 0.0
     if any(item.state != State.OPEN for item in items):
         entry.state = PageState.FLAGGED

@@ -14,7 +14,7 @@ from books.models import Book
 from geometry.in_force import in_force_on
 from pageimprover.errors import PageImproverError
 from pageimprover.spreadsheets import to_csv
-from review import audits, figures, obstacles, outcomes, sheet, sign_off
+from review import audits, budget, figures, obstacles, outcomes, sheet, sign_off
 from review.api import inputs
 from review.forms import AssignmentForm
 from work import assignment, selectors
@@ -48,9 +48,8 @@ def work_through(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 
 def edit_spread(request: HttpRequest, pk: int) -> HttpResponse:
-    spread = in_force_on(
-        get_object_or_404(selectors.visible_spreads(person(request)), pk=pk)
-    ).spread
+    spread = get_object_or_404(selectors.visible_spreads(person(request)), pk=pk)
+    in_force_on(pk)  # Says why, if it has no crops to show.
     return render(request, "review/editor.html", {"book": spread.book, "spread": spread})
 
 
@@ -101,6 +100,15 @@ def unflag(request: HttpRequest, pk: int) -> HttpResponse:
     spread = get_object_or_404(selectors.visible_spreads(person(request)), pk=pk)
     outcomes.unflag(person(request), spread)
     return redirect("book", spread.book_id)
+
+
+@for_supervisors
+def review_budget(request: HttpRequest) -> HttpResponse:
+    if request.method == "POST":
+        budget.set_percent(person(request), **validated(inputs.BudgetShare, request.POST))
+        messages.success(request, _("The budget is saved."))
+        return redirect("budget")
+    return render(request, "review/budget.html", {"budget": budget.describe()})
 
 
 @for_supervisors

@@ -91,7 +91,7 @@ def team_installation(tmp_path):
     with (
         needing_program(servers.postgresql) as database,
         needing_program(servers.redis) as broker,
-        Installation(tmp_path / "home", DATABASE_URL=database, REDIS_URL=broker) as made,
+        Installation(tmp_path / "home", DATABASE_URL=database.url, REDIS_URL=broker.url) as made,
     ):
         yield made
     assert "Traceback" not in made.log.read_text()

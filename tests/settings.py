@@ -7,6 +7,7 @@ import tempfile
 for name in ("DATABASE_URL", "REDIS_URL", "PAGEIMPROVER_S3_BUCKET"):
     os.environ.pop(name, None)
 os.environ["PAGEIMPROVER_HOME"] = tempfile.mkdtemp()
+os.environ["PAGEIMPROVER_URL"] = "http://testserver"
 atexit.register(shutil.rmtree, os.environ["PAGEIMPROVER_HOME"], ignore_errors=True)
 
 from pageimprover_site.settings import *  # noqa: E402, F403

@@ -6,36 +6,41 @@ from datetime import timedelta
 
 from django.db import transaction
 from django.db.models import F, QuerySet
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from books import changes
 from books.models import Book
-from work.models import Job
+from work.models import SILENCE_ALLOWED, Job
 
 MOST_ATTEMPTS = 3
-HEARTBEAT_EVERY, SILENCE_ALLOWED = timedelta(seconds=3), timedelta(seconds=20)
-OUTAGE_PAUSE = timedelta(seconds=5)
+HEARTBEAT_EVERY = timedelta(seconds=3)
+OUTAGE_PAUSE = timedelta(seconds=3)
 
 
 def waiting() -> QuerySet[Job]:
     return Job.objects.filter(token=None, failed=False, not_before__lte=timezone.now())
 
 
-def claim(token: uuid.UUID, batch_sizes: Mapping[str, int], book: Book | None = None) -> list[Job]:
+def claim(
+    token: uuid.UUID, batch_sizes: Mapping[str, int], book: Book | None = None, worker: str = ""
+) -> list[Job]:
     """The most urgent jobs of one kind and book. A job that has crashed before goes alone."""
-    due = (waiting().filter(book=book) if book else waiting()).order_by("-priority", "id")
+    due = (waiting().filter(book=book) if book else waiting()).filter(kind__in=batch_sizes)
+    due = due.order_by("-priority", "turn", "id")
     while first := due.first():
         alike = due.filter(kind=first.kind, book=first.book_id, attempts=0)
         batch = [first] if first.attempts else alike[: batch_sizes[first.kind]]
         free = waiting().filter(pk__in=[job.pk for job in batch])
-        if free.update(token=token, heartbeat=timezone.now()):
+        # The database's clock, since the workers' own may disagree.
+        if free.update(token=token, heartbeat=Now(), worker=worker):
             return list(Job.objects.filter(token=token).select_related("book").order_by("id"))
     return []
 
 
 def beat(token: uuid.UUID) -> None:
-    Job.objects.filter(token=token).update(heartbeat=timezone.now())
+    Job.objects.filter(token=token).update(heartbeat=Now())
 
 
 def hand_back(jobs: QuerySet[Job], outage: str = "") -> None:
@@ -53,9 +58,11 @@ def count_failure(jobs: QuerySet[Job], cause: str) -> None:
             changes.mark_changed(book_id)
 
 
-def recover_abandoned() -> None:
-    silent = Job.objects.filter(token__isnull=False, heartbeat__lt=timezone.now() - SILENCE_ALLOWED)
-    count_failure(silent, _("The worker stopped while it was doing this."))
+def recover_abandoned(of_worker: str | None = None) -> None:
+    """The jobs of silent workers, or those that a worker held before it was started again."""
+    whose = {"worker": of_worker} if of_worker else {"heartbeat__lt": Now() - SILENCE_ALLOWED}
+    held = Job.objects.filter(token__isnull=False, **whose)
+    count_failure(held, _("The worker stopped while it was doing this."))
 
 
 @transaction.atomic

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from accounts.models import User
 from books.errors import ConflictError
 from books.models import Book
-from work.models import Item, Queue
+from work.models import Item, Kind, Queue
 from work.selectors import meant_for, queues_open_to
 
 LEASE = timedelta(seconds=60)
@@ -31,9 +31,12 @@ def claim(
     holding: Collection[int] = (),
     book: Book | None = None,
     stay_in: int | None = None,
+    retouch: bool = False,
 ) -> list[Item]:
     """Lease up to `count` items besides those in `holding`, finishing the book `stay_in` first."""
     queues = queues_open_to(user).filter(book=book) if book else queues_open_to(user)
+    # Marks and crops each have an editor of their own.
+    queues = (queues.filter if retouch else queues.exclude)(kind=Kind.RETOUCH)
     # A tab whose last answer was lost gets the same items again.
     available = Q(lease_until=None) | Q(lease_until__lte=timezone.now()) | Q(holder=user, tab=tab)
     won: list[Item] = []

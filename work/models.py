@@ -1,12 +1,37 @@
+from datetime import timedelta
 from typing import Self
 
 from django.db import models
 from django.db.models import Q
+from django.db.models.functions import Now
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
 from books.models import Book, Spread
+
+SILENCE_ALLOWED = timedelta(seconds=20)
+
+
+class WorkerQuerySet(models.QuerySet["Worker"]):
+    def alive(self) -> Self:
+        return self.filter(seen_at__gte=Now() - SILENCE_ALLOWED)
+
+
+class Worker(models.Model):
+    """A worker or scheduler, as it last reported itself."""
+
+    name = models.CharField(max_length=300, primary_key=True)
+    lane = models.CharField(max_length=20)
+    seen_at = models.DateTimeField()
+
+    objects = WorkerQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["lane", "name"]
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class Job(models.Model):
@@ -16,6 +41,8 @@ class Job(models.Model):
     book = models.ForeignKey(Book, models.CASCADE, related_name="jobs")
     subject = models.BigIntegerField(help_text="The id of the spread, or other row, to work on.")
     priority = models.SmallIntegerField(help_text="The highest goes first.")
+    turn = models.BigIntegerField(default=0, help_text="Books of one priority take turns by this.")
+    worker = models.CharField(max_length=300, blank=True)
     token = models.UUIDField(null=True, db_index=True)
     heartbeat = models.DateTimeField(null=True)
     not_before = models.DateTimeField(default=timezone.now)
@@ -25,7 +52,7 @@ class Job(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["book", "kind", "subject"], name="one_job")]
-        indexes = [models.Index(fields=["-priority", "id"], name="jobs_in_order")]
+        indexes = [models.Index(fields=["-priority", "turn", "id"], name="jobs_in_order")]
 
     def __str__(self) -> str:
         return f"{self.kind} {self.subject}"
@@ -34,6 +61,7 @@ class Job(models.Model):
 class Kind(models.TextChoices):
     CALIBRATION = "calibration", _("Calibration")
     REVIEW = "review", _("Review")
+    RETOUCH = "retouch", _("Retouching")
     AUDIT = "audit", _("Audit")
 
 
@@ -58,6 +86,11 @@ class Queue(models.Model):
 
     def __str__(self) -> str:
         return f"{self.get_kind_display()}: {self.book}"
+
+    @property
+    def editor(self) -> str:
+        """The name of the URL at which this work is done."""
+        return "retouch-book" if self.kind == Kind.RETOUCH else "work-on-book"
 
 
 class Share(models.Model):
@@ -88,6 +121,9 @@ UNFINISHED = (State.OPEN, State.ESCALATED, State.RESHOOT)
 class ItemQuerySet(models.QuerySet["Item"]):
     def of(self, book: Book, kind: str) -> Self:
         return self.filter(queue__book=book, queue__kind=kind)
+
+    def about_crops(self) -> Self:
+        return self.exclude(queue__kind=Kind.RETOUCH)
 
     def unfinished(self) -> Self:
         return self.filter(state__in=UNFINISHED)

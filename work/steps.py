@@ -4,18 +4,28 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable
 from typing import ClassVar, Generic, TypeVar
 
+from django.db.models import Max, Min
+
+from books.changes import CPU
 from books.models import Book
 from work.models import Job
 
 Result = TypeVar("Result")
+
+BULK, BACKGROUND = 0, -10
 
 
 class Step(ABC, Generic[Result]):
     """One batch of jobs. Running a job twice must do no harm."""
 
     kind: ClassVar[str]
-    priority: ClassVar[int]
+    priority: ClassVar[int] = BULK
+    cost: ClassVar[int] = 1
+    """About how long a job takes, in photographs proposed."""
     batch_size: ClassVar[int] = 1
+    lane: ClassVar[str] = CPU
+    feeds_another: ClassVar[bool] = False
+    """Whether the next step may start on each batch, and need not wait for the whole book."""
 
     @abstractmethod
     def __init__(self, book: Book, subjects: list[int]) -> None:
@@ -32,10 +42,21 @@ class Step(ABC, Generic[Result]):
     @classmethod
     def queue(cls, book: Book, subjects: Iterable[int]) -> None:
         queued = set(book.jobs.filter(kind=cls.kind).values_list("subject", flat=True))
+        if not (fresh := [subject for subject in subjects if subject not in queued]):
+            return
+        # A book joins at the head of the line, and each of its jobs stands behind its last.
+        line = Job.objects.filter(priority=cls.priority, failed=False)
+        head = line.aggregate(turn=Min("turn"))["turn"] or 0
+        last = line.filter(book=book).aggregate(turn=Max("turn"))["turn"] or head
         Job.objects.bulk_create(
-            Job(kind=cls.kind, book=book, subject=subject, priority=cls.priority)
-            for subject in subjects
-            if subject not in queued
+            Job(
+                kind=cls.kind,
+                book=book,
+                subject=subject,
+                priority=cls.priority,
+                turn=last + place * cls.cost,
+            )
+            for place, subject in enumerate(fresh, 1)
         )
 
     @classmethod

@@ -22,7 +22,7 @@ class CollectionSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = Collection
-        fields = ["id", "name", "direction", "members"]
+        fields = ["id", "name", "direction", "rig_picks", "members"]
 
 
 class BookSerializer(serializers.ModelSerializer):

@@ -1,6 +1,6 @@
 """Trains the decoder on one book's picks. The trunk runs once, and is left as it is."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 import onnx
@@ -8,52 +8,71 @@ import torch
 from onnx import numpy_helper
 
 from pageimprover.arrays import Array, Outlines
-from pageimprover.model import GeometryModel
+from pageimprover.framing import View
+from pageimprover.model import GeometryModel, MaskDecoder
 from pageimprover.network.decoder import Decoder, edge_weights, mask_loss
 from pageimprover.network.jitter import flip, jitter
-from pageimprover.network.tile import draw_masks, make_tile
+from pageimprover.network.stored import initial_values
 from pageimprover.parallel import map_in_order
-from pageimprover.photographs import Photograph
 
-VIEWS = 60
-STEPS, BATCH_SIZE, PEAK_RATE = 60, 4, 2e-3
-SEED = 0
+VIEWS = 50
+STEPS, TRIAL_STEPS, BATCH_SIZE, PEAK_RATE = 50, 20, 4, 1e-3
 
 
-def adapt_decoder(model: GeometryModel, picks: Sequence[tuple[Photograph, Outlines]]) -> bytes:
-    """The adapted decoder, as an ONNX graph. The same picks always give the same one."""
+def adapt_decoders(
+    model: GeometryModel,
+    start: MaskDecoder,
+    picks: Sequence[tuple[View, Outlines]],
+    folds: Sequence[Collection[int]],
+    rate: float = PEAK_RATE,
+    seed: int = 0,
+) -> list[MaskDecoder]:
+    """One that has seen every pick, then a briefly trained one without each fold's picks.
 
-    def view(index: int) -> list[Array]:
-        copy, outlines = picks[index * len(picks) // VIEWS]
-        rng = np.random.default_rng([SEED, index])
-        pixels, outlines = jitter(copy.pixels, copy.shrink(outlines), 1.0, rng)
+    The same picks always give the same decoders, whatever the number of cores.
+    """
+
+    if not start.graph:
+        return [start] * (1 + len(folds))
+
+    def example(index: int) -> list[Array]:
+        view, outlines = picks[index * len(picks) // VIEWS]
+        rng = np.random.default_rng([seed, index])
+        pixels, outlines = jitter(view.pixels, view.shrink(outlines), 1.0, rng)
         if index % 2:
             pixels, outlines = flip(pixels, outlines)
-        masks = draw_masks(outlines, pixels.shape[1::-1])
-        return [masks[None], *model.run_trunk(make_tile(pixels)[None])]
+        masks = model.layout.draw_masks(outlines, pixels.shape[1::-1])
+        return [masks[None], *model.run_trunk(model.layout.make_tile(pixels)[None])]
 
-    views = [list(map(torch.from_numpy, arrays)) for arrays in map_in_order(view, range(VIEWS))]
-    graph = onnx.load_from_string(model.decoder.graph)
-    decoder = Decoder()
-    decoder.load_state_dict(
-        {
-            stored.name: torch.tensor(numpy_helper.to_array(stored))
-            for stored in graph.graph.initializer
-        }
-    )
-    _fit(decoder, views)
-    learned = decoder.state_dict()
-    for stored in graph.graph.initializer:
-        stored.CopyFrom(numpy_helper.from_array(learned[stored.name].numpy(), stored.name))
-    return graph.SerializeToString()
+    examples = [list(map(torch.from_numpy, each)) for each in map_in_order(example, range(VIEWS))]
+
+    def adapt(left_out: Collection[int]) -> MaskDecoder:
+        kept = [each for i, each in enumerate(examples) if i * len(picks) // VIEWS not in left_out]
+        if not kept:
+            return start
+        graph, decoder = onnx.load_from_string(start.graph), Decoder(model.layout)
+        decoder.load_state_dict(initial_values(graph))
+        _fit(decoder, kept, TRIAL_STEPS if left_out else STEPS, rate)
+        learned = decoder.state_dict()
+        for stored in graph.graph.initializer:
+            stored.CopyFrom(numpy_helper.from_array(learned[stored.name].numpy(), stored.name))
+        return model.decoder_from(graph.SerializeToString())
+
+    threads = torch.get_num_threads()
+    torch.set_num_threads(1)
+    try:
+        return list(map_in_order(adapt, [(), *folds]))
+    finally:
+        torch.set_num_threads(threads)
 
 
-def _fit(decoder: Decoder, views: list[list[torch.Tensor]]) -> None:
-    optimiser = torch.optim.Adam(decoder.parameters())
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, PEAK_RATE, total_steps=STEPS)
-    order = np.random.default_rng(SEED).permutation(STEPS * BATCH_SIZE) % len(views)
-    for batch in order.reshape(STEPS, BATCH_SIZE):
-        masks, *stages = map(torch.cat, zip(*(views[index] for index in batch), strict=True))
+def _fit(decoder: Decoder, examples: list[list[torch.Tensor]], steps: int, rate: float) -> None:
+    optimiser = torch.optim.Adam(decoder.parameters(), fused=True)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps)
+    order = np.random.default_rng(0).permutation(steps * BATCH_SIZE) % len(examples)
+    for batch in order.reshape(steps, BATCH_SIZE):
+        masks, *stages = map(torch.cat, zip(*(examples[index] for index in batch), strict=True))
+        stages = [stage.contiguous(memory_format=torch.channels_last) for stage in stages]
         loss = mask_loss(decoder(*stages), masks, edge_weights(masks))
         optimiser.zero_grad()
         loss.backward()

@@ -1,52 +1,58 @@
 """What a book's picks teach the model, and how that is applied to the rest of the book."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from typing import Self
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
 
-from pageimprover.arrays import Outlines
 from pageimprover.calibrating.offset import Offset
-from pageimprover.crops import Rectangle
-from pageimprover.model import Features, GeometryModel, MaskDecoder
-from pageimprover.photographs import Photograph
-from pageimprover.predictions import Prediction, kind_of
+from pageimprover.crops import worst_corner_px
+from pageimprover.margins import spare_print
+from pageimprover.model import Look, MaskDecoder
+from pageimprover.predictions import Prediction
 
 
 @dataclass(frozen=True)
 class Lesson:
     decoder: MaskDecoder
-    offset: Offset
     kinds: list[str]
     """The kinds of photograph that the picks speak for. Spreads teach nothing about covers."""
+    offset: Offset
+    """What is left over after the adapted decoder."""
+    plain_offset: Offset
+    """What is left over after the general decoder."""
+    trust: float
+    """The adapted decoder's share in each crop. At 0, the pooled offset works alone."""
+    overlooked: list[str] = field(default_factory=list)
+    """The edges beyond which most picks leave marks, such as the ends of ruled lines."""
+
+    def apply(self, look: Look) -> Prediction:
+        if look.leaves.kind not in self.kinds or look.leaves.sideways:
+            return look.proposal
+        plain = self.plain_offset.shift(look.leaves)
+        adapted = self.offset.shift(self.decoder.predict(look.features))
+        return spare_print(
+            blend(plain, adapted, self.trust), look.leaves, look.view, self.overlooked
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        offsets = {name: asdict(getattr(self, name)) for name in ("offset", "plain_offset")}
+        return {"kinds": self.kinds, "trust": self.trust, "overlooked": self.overlooked, **offsets}
 
     @classmethod
-    def learn(cls, model: GeometryModel, picks: Sequence[tuple[Photograph, Outlines]]) -> Self:
-        # Importing PyTorch takes over a second, and only this step needs it.
-        from pageimprover.calibrating.adaptation import adapt_decoder
+    def from_json(cls, decoder: MaskDecoder, data: dict[str, Any]) -> Self:
+        offsets = {name: Offset(**data[name]) for name in ("offset", "plain_offset")}
+        return cls(decoder, **{**data, **offsets})
 
-        decoder = MaskDecoder(adapt_decoder(model, picks))
-        kinds, left_over = set(), []
-        for copy, outlines in picks:
-            features = model.features(copy)
-            kinds |= {kind_of(outlines), model.decoder.predict(features).kind}
-            left_over += [
-                Offset.between(name, side.crop, Rectangle.fit(outlines[name]))
-                for name, side in decoder.predict(features).sides.items()
-                if side.found and name in outlines
-            ]
-        page = Rectangle.fit(next(iter(picks[0][1].values())))
-        return cls(decoder, Offset.pooled(left_over or [Offset()], page), sorted(kinds))
 
-    def apply(self, features: Features, proposal: Prediction) -> Prediction:
-        if proposal.kind not in self.kinds:
-            return proposal
-        adapted = self.decoder.predict(features)
-        sides = {
-            name: replace(
-                side,
-                direct=self.offset.apply(name, side.direct),
-                mirrored=self.offset.apply(name, side.mirrored),
-            )
-            for name, side in adapted.sides.items()
-        }
-        return replace(adapted, sides=sides)
+def blend(plain: Prediction, adapted: Prediction, trust: float) -> Prediction:
+    """Each side also records how far apart the two decoders were."""
+    chosen, other = (adapted, plain) if trust else (plain, adapted)
+    if chosen.kind != other.kind:
+        return replace(chosen, kind_doubt=0.5)
+    sides = {}
+    for name, side in chosen.sides.items():
+        rival = other.sides[name]
+        if side.found and rival.found:
+            side = side.with_signals(gap=worst_corner_px(side.crop, rival.crop))
+            side = side.towards(rival, 1 - trust) if trust else side
+        sides[name] = side
+    return replace(chosen, sides=sides)

@@ -1,14 +1,15 @@
 """One offset for a whole book: the median of what the operator changed, pooled over both sides."""
 
-from collections.abc import Iterable
-from dataclasses import astuple, dataclass
+from collections.abc import Sequence
+from dataclasses import astuple, dataclass, replace
+from functools import partial
 from typing import Self
 
 import numpy as np
 
-from pageimprover.crops import LEFT, Rectangle, worst_corner_px
-
-GATE_PX = 40
+from pageimprover.arrays import Outlines
+from pageimprover.crops import LEFT, Rectangle
+from pageimprover.predictions import Prediction
 
 
 @dataclass(frozen=True)
@@ -33,16 +34,32 @@ class Offset:
         )
 
     @classmethod
-    def pooled(cls, offsets: Iterable[Self], page: Rectangle) -> Self:
-        """The median, or no offset when it would move no corner of `page` as far as the gate."""
-        median = cls(*np.median([astuple(offset) for offset in offsets], axis=0).tolist())
-        return median if worst_corner_px(page, median.apply(LEFT, page)) >= GATE_PX else cls()
+    def pooled(cls, offsets: Sequence[Self]) -> Self:
+        return cls(*np.median([astuple(each) for each in offsets or [cls()]], axis=0).tolist())
 
     def apply(self, side: str, crop: Rectangle) -> Rectangle:
         centre = np.array([0.5 + self.outwards * _handedness(side), 0.5 + self.down])
-        x, y = crop.from_unit(centre).tolist()
-        width, height = crop.width * (1 + self.wider), crop.height * (1 + self.taller)
-        return Rectangle(x, y, width, height, crop.angle + self.turn * _handedness(side))
+        (x, y), (middle_x, middle_y) = crop.from_unit(np.array([centre, (0.5, 0.5)])).tolist()
+        return replace(
+            crop,
+            centre_x=crop.centre_x + x - middle_x,
+            centre_y=crop.centre_y + y - middle_y,
+            width=crop.width * (1 + self.wider),
+            height=crop.height * (1 + self.taller),
+            angle=crop.angle + self.turn * _handedness(side),
+        )
+
+    def shift(self, prediction: Prediction) -> Prediction:
+        sides = {n: side.moved(partial(self.apply, n)) for n, side in prediction.sides.items()}
+        return replace(prediction, sides=sides)
+
+
+def offsets_from(prediction: Prediction, drawn: Outlines) -> list[Offset]:
+    return [
+        Offset.between(name, side.crop, Rectangle.fit(drawn[name]))
+        for name, side in prediction.sides.items()
+        if side.found and name in drawn
+    ]
 
 
 def _handedness(side: str) -> int:

@@ -4,7 +4,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from pageimprover.network.tile import CLASSES, TILE_SIZE
+from pageimprover.network.tile import Layout
 from pageimprover.network.trunk import STAGE_CHANNELS
 
 WIDTHS = (24, 40, 64, 64)
@@ -30,17 +30,17 @@ class Level(nn.Module):
 
 
 class Decoder(nn.Module):
-    """Gives class logits at half the tile's resolution."""
+    """Gives class logits at twice the resolution of the first stage."""
 
     grid: Tensor
 
-    def __init__(self) -> None:
+    def __init__(self, layout: Layout) -> None:
         super().__init__()
-        finer_widths = (4 * len(CLASSES), *WIDTHS[:-1])
+        finer_widths = (4 * len(layout.classes), *WIDTHS[:-1])
         self.levels = nn.ModuleList(map(Level, STAGE_CHANNELS, WIDTHS, finer_widths))
         self.position = nn.Conv2d(2, WIDTHS[-1], 1)
         self.overview = nn.Conv2d(STAGE_CHANNELS[-1], WIDTHS[-1], 1)
-        axes = (torch.linspace(-1, 1, length // 32) for length in TILE_SIZE)
+        axes = (torch.linspace(-1, 1, length // 16) for length in layout.mask_size)
         grid = torch.stack(torch.meshgrid(*axes, indexing="xy"))[None]
         self.register_buffer("grid", grid, persistent=False)
 

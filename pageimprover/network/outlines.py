@@ -1,5 +1,7 @@
 """From a page mask to the four corners of the page."""
 
+import itertools
+
 import cv2
 import numpy as np
 
@@ -7,6 +9,8 @@ from pageimprover.arrays import Array, Corners
 
 SMALLEST_REGION = 0.004
 CORNER_TRIM = 0.07
+# The doubt that a sure edge shows, on average, by passing through a cell.
+CRISP_EDGE = 2 / 3
 
 
 def find_outline(probability: Array) -> Corners | None:
@@ -30,6 +34,27 @@ def find_outline(probability: Array) -> Corners | None:
     if np.abs(meetings[:, 2]).min() < 0.5:
         return None
     return meetings[:, :2] / meetings[:, 2:] - 0.5
+
+
+def edge_blur(probability: Array, outline: Corners) -> Array:
+    """How wide the mask's doubt is at the worst edge, across and down, as shares of the page."""
+    doubt = 4 * probability * (1 - probability)
+    left, top = outline[[0, 3], 0].mean(), outline[:2, 1].mean()
+    right, bottom = outline[1:3, 0].mean(), outline[2:, 1].mean()
+    across = _widest(doubt, (left, right), (top, bottom))
+    return np.array([across, _widest(doubt.T, (top, bottom), (left, right))])
+
+
+def _widest(doubt: Array, edges: tuple[float, float], ends: tuple[float, float]) -> float:
+    """Each half of an edge counts apart, since one wrong corner is enough to spoil a crop."""
+    reach = (edges[1] - edges[0]) / 2
+    rows = np.interp([0.08, 0.5, 0.92], (0, 1), ends).clip(0, len(doubt) - 1).astype(int)
+    cells = max(
+        doubt[first : last + 1, max(int(edge - reach), 0) : int(edge + reach)].sum(axis=1).mean()
+        for edge in edges
+        for first, last in itertools.pairwise(rows)
+    )
+    return float(max(cells - CRISP_EDGE, 0) / max(2 * reach, 1))
 
 
 def _extreme_cells(region: Array) -> Array:

@@ -1,4 +1,4 @@
-"""ResNet-34 without its classifier, with the parameter names of the ImageNet checkpoints."""
+"""ResNet-34 with the parameter names of the ImageNet checkpoints, and a stem for fine detail."""
 
 from torch import Tensor, nn
 from torch.nn import functional
@@ -25,33 +25,49 @@ class Block(nn.Module):
         return functional.relu(residual + self.downsample(x))
 
 
-def _stage(inputs: int, outputs: int, blocks: int, stride: int) -> nn.Sequential:
+def residual_stage(inputs: int, outputs: int, blocks: int, stride: int) -> nn.Sequential:
     rest = (Block(outputs, outputs, 1) for _ in range(blocks - 1))
     return nn.Sequential(Block(inputs, outputs, stride), *rest)
 
 
 class Trunk(nn.Module):
-    """Maps a batch of 8-bit BGR tiles to the features of the four stages, at strides 4 to 32."""
+    """Maps a batch of 8-bit BGR tiles to the features of the four stages, at strides 8 to 64.
+
+    The ResNet sees the tile at half its size. A light second stem reads it whole, since only at
+    that size do the lines of a stack of leaves differ from a margin.
+    """
 
     def __init__(self) -> None:
         super().__init__()
         self.conv1 = nn.Conv2d(3, 64, 7, 2, 3, bias=False)
         self.bn1 = nn.BatchNorm2d(64)
-        self.layer1 = _stage(64, 64, 3, 1)
-        self.layer2 = _stage(64, 128, 4, 2)
-        self.layer3 = _stage(128, 256, 6, 2)
-        self.layer4 = _stage(256, 512, 3, 2)
+        self.detail = nn.Sequential(
+            nn.Conv2d(3, 32, 6, 4, 1, bias=False),
+            nn.BatchNorm2d(32),
+            nn.ReLU(),
+            nn.Conv2d(32, 64, 3, 2, 1, bias=False),
+            nn.BatchNorm2d(64),
+        )
+        # It starts faint, so that it does not upset weights that were learned without it.
+        nn.init.constant_(self.get_parameter("detail.4.weight"), 0.05)
+        self.layer1 = residual_stage(64, 64, 3, 1)
+        self.layer2 = residual_stage(64, 128, 4, 2)
+        self.layer3 = residual_stage(128, 256, 6, 2)
+        self.layer4 = residual_stage(256, 512, 3, 2)
 
     def forward(self, tiles: Tensor) -> list[Tensor]:
-        x = (tiles.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_SPREAD
-        x = functional.max_pool2d(functional.relu(self.bn1(self.conv1(x))), 3, 2, 1)
+        whole = (tiles.permute(0, 3, 1, 2).float() - PIXEL_MEAN) / PIXEL_SPREAD
+        x = functional.relu(self.bn1(self.conv1(functional.avg_pool2d(whole, 2))))
+        x = functional.max_pool2d(x, 3, 2, 1) + self.detail(whole)
         features = []
         for stage in (self.layer1, self.layer2, self.layer3, self.layer4):
             x = stage(x)
             features.append(x)
         return features
 
-    def load_imagenet(self, weights: dict[str, Tensor]) -> None:
-        kept = {name: value for name, value in weights.items() if not name.startswith("fc.")}
-        rgb_stem = kept["conv1.weight"]
-        self.load_state_dict({**kept, "conv1.weight": rgb_stem.flip(1)})
+
+def load_imagenet(network: nn.Module, weights: dict[str, Tensor]) -> None:
+    """Into the layers that the network shares with that ResNet. Ours takes BGR, not RGB."""
+    network.load_state_dict(
+        {**weights, "conv1.weight": weights["conv1.weight"].flip(1)}, strict=False
+    )

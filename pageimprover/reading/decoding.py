@@ -8,9 +8,10 @@ from typing import IO
 import cv2
 import numpy as np
 import simplejpeg
-from PIL import ExifTags, Image, ImageCms, Jpeg2KImagePlugin
+from PIL import Image, ImageCms, Jpeg2KImagePlugin
 
 from pageimprover.arrays import Pixels
+from pageimprover.reading.depth import grey_levels
 
 SRGB = ImageCms.createProfile("sRGB")
 # Pillow would fill the rest of such a JPEG with grey, and say nothing.
@@ -87,10 +88,5 @@ def _wavelet_levels(image: Jpeg2KImagePlugin.Jpeg2KImageFile) -> int:
 
 def _to_eight_bits(image: Image.Image) -> Image.Image:
     if image.mode.startswith("I"):
-        # Pillow's own conversion clips deep grey to white, and ignores "white is zero".
-        tags = getattr(image, "tag_v2", {})
-        white = 2 ** min(tags.get(ExifTags.Base.BitsPerSample, (16,))[0], 16) - 1
-        levels = cv2.convertScaleAbs(np.asarray(image, np.uint16), alpha=255 / white)
-        inverted = tags.get(ExifTags.Base.PhotometricInterpretation) == 0
-        return Image.fromarray(255 - levels if inverted else levels)
+        return Image.fromarray(cv2.convertScaleAbs(grey_levels(image), alpha=1 / 257))
     return image.point(lambda level: level * 255).convert("L") if image.mode == "F" else image

@@ -56,7 +56,7 @@ def choose_binding(rng: Generator, leaf_height: int) -> Binding:
         paper=paper,
         edge_colour=edge_colour,
         board_colour=boards[rng.integers(len(boards))],
-        thickness=leaf_height * rng.uniform(0.003, rng.choice([0.03, 0.1, 0.2])),
+        thickness=leaf_height * rng.uniform(0.003, rng.choice([0.03, 0.06, 0.12, 0.22])),
         overhang=leaf_height * rng.uniform(0.004, 0.04) * chance(rng, 0.75),
         raggedness=leaf_height * rng.uniform(0, 1) ** 2 * 0.005,
         gutter_depth=rng.uniform(0.03, 0.75) * rng.uniform(0.3, 1),
@@ -77,6 +77,11 @@ def open_book(
         LEFT: mirror(left.outlines[PAGE], gutter),
         RIGHT: right.outlines[PAGE] + (gutter, 0),
     }
+    if chance(shot, 0.05):
+        ribbon = np.array(
+            [(gutter, binding.pad), (gutter + shot.normal(0, 0.02) * gutter, len(pixels))]
+        )
+        paint.stroke(pixels, ribbon, paint.any_colour(shot), gutter * shot.uniform(0.01, 0.03))
     return FlatBook(pixels, np.hstack([left.alpha[:, ::-1], right.alpha]), outlines)
 
 
@@ -88,6 +93,10 @@ def closed_book(binding: Binding, page: Print, shot: Generator) -> FlatBook:
     width, height = binding.leaf_size
     colour = binding.board_colour if chance(shot, 0.6) else paint.any_colour(shot)
     cover = paint.to_bytes(paint.flat((height, width), colour))
+    if chance(shot, 0.35):
+        ornament = 1 - cv2.resize(page.ink[..., 1], (width, height)) * np.float32(1 / 255)
+        gilt = paint.to_bytes(paint.flat((height, width), paint.any_colour(shot)))
+        cover = paint.over(cover, gilt, ornament)
     if chance(shot, 0.4):
         inset = shot.uniform(0.03, 0.12) * width
         tooling = paint.box(inset, inset, width - inset, height - inset)
@@ -116,6 +125,12 @@ def _half(binding: Binding, page: Print, share: float, shot: Generator, flipped:
     leaf[1:3] += shot.normal(0, height * 0.003, (2, 2))
 
     pixels, alpha = _beneath(binding, shape, leaf, stack, paint.fork(book), shot)
+    if chance(shot, 0.025):
+        # A short leaf, or one that lifts, shows the margin of the leaf beneath it.
+        lower = paint_face(page, (width, height), binding.paper * shot.uniform(0.85, 1), shot, shot)
+        pixels[pad : pad + height, :width] = lower
+        leaf[1:3, 0] -= width * shot.uniform(0.02, 0.12)
+        width = round(leaf[1:3, 0].mean())
     leaf_alpha = paint.coverage(shape, _ragged(leaf, binding.raggedness, shot))
     depth = book.uniform(0.08, 0.6) * shot.uniform(0.5, 1)
     shift = shot.uniform((0, -1), (2, 1)) * height / 400
@@ -169,7 +184,15 @@ def _beneath(
         colour = binding.edge_colour * (1 + shot.normal(0, contrast / 5))
         lay(edge, colour)
         paint.stroke(canvas, edge, colour * (1 - contrast * shot.uniform(0.3, 1.5)))
+    for _ in range(book.integers(1, 4) * chance(book, 0.1)):
+        top, reach, tall = book.uniform((0.1, 0.01, 0.03), (0.9, 0.07, 0.2)) * height
+        tab = paint.box(leaf[1, 0] - 2, top, leaf[1, 0] + stack + reach, top + tall)
+        lay(tab, binding.paper if chance(book, 0.5) else paint.any_colour(book))
     grain = paint.mottle(shot, shape, book.uniform(0.01, 0.07))
+    # The edges of the leaves face sideways, so they catch more or less light than the page does.
+    beyond = np.clip((np.arange(shape[1]) - leaf[1, 0]) / max(stack, 1), 0, 1)
+    grain *= 1 + beyond * book.normal(-0.08, 0.13)
+    grain += paint.noise(shot, shape, (shape[1] // 2, 6)) * book.uniform(0, 0.07) * (beyond > 0)
     return paint.shade(canvas.astype(np.float32), grain), covered * np.float32(1 / 255)
 
 

@@ -16,14 +16,17 @@ class RenderedBook:
     def spread(
         self, pages: tuple[Print, Print], progress: float, shot: Generator
     ) -> tuple[Pixels, Outlines]:
-        return self._photograph(binding.open_book(self._binding, pages, progress, shot), shot)
+        flat = binding.open_book(self._binding, pages, progress, shot)
+        return self._photograph(flat, pages[0], shot)
 
     def leaf(self, page: Print, shot: Generator) -> tuple[Pixels, Outlines]:
-        return self._photograph(binding.single_leaf(self._binding, page, shot), shot)
+        return self._photograph(binding.single_leaf(self._binding, page, shot), page, shot)
 
     def cover(self, label: Print, shot: Generator) -> tuple[Pixels, Outlines]:
-        return self._photograph(binding.closed_book(self._binding, label, shot), shot)
+        return self._photograph(binding.closed_book(self._binding, label, shot), label, shot)
 
-    def _photograph(self, flat: binding.FlatBook, shot: Generator) -> tuple[Pixels, Outlines]:
+    def _photograph(
+        self, flat: binding.FlatBook, stray: Print, shot: Generator
+    ) -> tuple[Pixels, Outlines]:
         rig = np.random.default_rng([self._seed, 1])
-        return camera.photograph(flat, self._binding, rig, shot)
+        return camera.photograph(flat, self._binding, stray.scan, rig, shot)

@@ -31,16 +31,19 @@ def any_colour(rng: Generator) -> Array:
 def noise(rng: Generator, shape: tuple[int, ...], cells: tuple[int, int]) -> Array:
     """Smooth noise of about unit spread, with `cells` bumps across and down."""
     coarse = rng.standard_normal((max(cells[1], 2), max(cells[0], 2)), dtype=np.float32)
-    return cv2.resize(coarse, (shape[1], shape[0]), interpolation=cv2.INTER_CUBIC)
+    # Cubic enlargement is slow, so it goes only as far as smoothness needs.
+    rows, columns = np.minimum(np.multiply(coarse.shape, 8), shape[:2]).tolist()
+    smooth = cv2.resize(coarse, (columns, rows), interpolation=cv2.INTER_CUBIC)
+    return cv2.resize(smooth, (shape[1], shape[0]))
 
 
 def mottle(rng: Generator, shape: tuple[int, ...], strength: float) -> Array:
     """A factor near one that varies at several scales, as paper, cloth and leather do."""
-    layers = [
-        noise(rng, shape, (cells, cells)) * np.float32(strength * rng.uniform(0.2, 1))
+    broad, middling, fine = (
+        noise(rng, (140, 140), (cells, cells)) * np.float32(strength * rng.uniform(0.2, 1))
         for cells in (4, 24, 140)
-    ]
-    return 1 + sum(layers[1:], start=layers[0])
+    )
+    return cv2.resize(1 + broad + middling + fine, (shape[1], shape[0]))
 
 
 def shade(picture: Pixels, factor: Array) -> Pixels:

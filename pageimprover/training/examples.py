@@ -10,21 +10,24 @@ from numpy.random import Generator
 
 from pageimprover import photographs
 from pageimprover.arrays import Array, Outlines, Pixels
-from pageimprover.crops import LEFT, RIGHT, Rectangle
+from pageimprover.crops import LEFT, PAGE, RIGHT, UNIT_SQUARE, Rectangle
 from pageimprover.cutting import cut
 from pageimprover.errors import PageImproverError
 from pageimprover.folders import list_folder
 from pageimprover.labels import read_labels
 from pageimprover.network.jitter import flip, jitter
-from pageimprover.network.tile import draw_masks, make_tile
-from pageimprover.rendering import props
+from pageimprover.network.tile import SIDEWAYS, Layout
+from pageimprover.predictions import SIDES_OF_KIND, kind_of
 from pageimprover.rendering.book import RenderedBook
+from pageimprover.rendering.camera import relight
+from pageimprover.rendering.holders import add_holders
 from pageimprover.rendering.leaves import Print
-from pageimprover.rendering.paint import chance
+from pageimprover.rendering.paint import chance, fill, over
+from pageimprover.rendering.spoiling import degrade, paste_small
 
-LEAF_HEIGHT = 380
-REAL_SHARE = 0.3
-SINGLE_SHARE = 0.09
+LEAF_HEIGHT = 400
+REAL_SHARE = 0.25
+SINGLE_SHARE, ONE_PAGE_SHARE, SIDEWAYS_SHARE = 0.07, 0.05, 0.03
 
 Labelled = tuple[Pixels, Outlines]
 
@@ -52,12 +55,17 @@ class Examples:
         return cls([Print.from_scan(_without_border(scan)) for scan in scans], real_books)
 
     def draw(self, rng: Generator) -> tuple[Pixels, Array]:
-        """One tile and its masks."""
+        """One tile and its masks, from 0 to 255."""
         pixels, outlines = self._real(rng) if chance(rng, REAL_SHARE) else self._rendered(rng)
         if chance(rng, 0.5):
             pixels, outlines = flip(pixels, outlines)
-        masks = draw_masks(outlines, pixels.shape[1::-1])
-        tile = _degrade(make_tile(pixels), rng)
+        if LEFT in outlines and chance(rng, ONE_PAGE_SHARE):
+            pixels, outlines = _one_page(pixels, outlines, rng)
+        elif LEFT in outlines and chance(rng, SIDEWAYS_SHARE):
+            pixels, outlines = _sideways(pixels, outlines)
+        layout = Layout()
+        masks = np.rint(layout.draw_masks(outlines, pixels.shape[1::-1]) * 255).astype(np.uint8)
+        tile = degrade(layout.make_tile(pixels), rng)
         return (tile[::-1], masks[:, ::-1]) if chance(rng, 0.25) else (tile, masks)
 
     def _rendered(self, rng: Generator) -> Labelled:
@@ -73,17 +81,23 @@ class Examples:
         weights = np.sqrt([len(book) for book in self.real_books])
         book = self.real_books[rng.choice(len(weights), p=weights / weights.sum())]
         pixels, outlines = book[rng.integers(len(book))]
+        if chance(rng, 0.5):
+            pixels = _reprint(pixels, outlines, self.prints[rng.integers(len(self.prints))], rng)
         if LEFT in outlines and chance(rng, 0.5):
             pixels = _thicken_stacks(pixels, outlines, rng)
         pixels, outlines = jitter(pixels, outlines, rng.uniform(0.5, 2.8), rng)
         if chance(rng, 0.4):
-            props.add_holders(pixels, outlines, rng, rng)
-        return pixels, outlines
+            add_holders(pixels, outlines, rng, rng)
+        if chance(rng, 0.1):
+            pixels, outlines = paste_small(pixels, outlines, self.prints[0].scan, rng)
+        return relight(pixels, chance(rng, 0.3), rng), outlines
 
 
 def _load_labelled(labels_path: Path) -> list[Labelled]:
     book = []
-    for name, outlines in read_labels(labels_path).items():
+    for name, outlines in read_labels(labels_path, partial=True).items():
+        if len(outlines) < len(SIDES_OF_KIND[kind_of(outlines)]):
+            continue
         copy = photographs.read_working_copy(labels_path.parent / name)
         book.append((copy.pixels, copy.shrink(outlines)))
     return book
@@ -94,6 +108,23 @@ def _without_border(scan: Pixels) -> Pixels:
     down, across = (round(length * 0.035) for length in scan.shape[:2])
     size = (round(LEAF_HEIGHT * 0.8), round(LEAF_HEIGHT * 1.1))
     return cv2.resize(scan[down:-down, across:-across], size, interpolation=cv2.INTER_AREA)
+
+
+def _reprint(pixels: Pixels, outlines: Outlines, page: Print, rng: Generator) -> Pixels:
+    """Put other print on real leaves, so that their edges are not learned by what they say."""
+    size = pixels.shape[1::-1]
+    small = cv2.resize(pixels, None, fx=0.25, fy=0.25, interpolation=cv2.INTER_AREA)
+    paper = cv2.resize(cv2.medianBlur(cv2.dilate(small, np.ones((2, 2), np.uint8)), 7), size)
+    inside, ink = np.zeros(size[::-1], np.uint8), np.full_like(pixels, 255)
+    sheet = (UNIT_SQUARE * page.ink.shape[1::-1]).astype(np.float32)
+    for corners in outlines.values():
+        centre = corners.mean(axis=0)
+        fill(inside, centre + (corners - centre) * 0.9, 255)
+        block = (centre + (corners - centre) * rng.uniform(0.75, 1, 2)).astype(np.float32)
+        view = cv2.getPerspectiveTransform(sheet, block)
+        cv2.warpPerspective(page.ink, view, size, ink, borderMode=cv2.BORDER_TRANSPARENT)
+    alpha = cv2.blur(inside, (11, 11)) * np.float32(1 / 255)
+    return over(pixels, cv2.multiply(paper, ink, scale=1 / 255), alpha)
 
 
 def _thicken_stacks(pixels: Pixels, outlines: Outlines, rng: Generator) -> Pixels:
@@ -107,27 +138,15 @@ def _thicken_stacks(pixels: Pixels, outlines: Outlines, rng: Generator) -> Pixel
     return cv2.remap(pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
 
 
-def _degrade(tile: Pixels, rng: Generator) -> Pixels:
-    """Other cameras: their tone curves, microfilm's harsh grey, soft focus, noise and JPEG."""
-    levels = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0, 0.22) + rng.normal(0, 0.06, 3))
-    if chance(rng, 0.15):
-        tile = cv2.cvtColor(cv2.cvtColor(tile, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-        levels = np.repeat(levels[:, :1], 3, axis=1)
-        if chance(rng, 0.5):
-            paper = levels[int(np.percentile(tile[50:-50:4, 80:-80:4], 70)), 0] + 0.05
-            levels = (levels / paper - 0.6) * rng.uniform(1, 2) + 0.6
-    elif chance(rng, 0.5):
-        saturation = rng.uniform(0.4, 1.5)
-        tile = cv2.transform(tile, np.eye(3) * saturation + (1 - saturation) / 3)
-    levels = levels * rng.uniform(0.82, 1.15) + rng.uniform(-0.03, 0.06)
-    tile = cv2.LUT(tile, np.clip(levels * 255, 0, 255).astype(np.uint8)[None])
-    if chance(rng, 0.25):
-        tile = cv2.GaussianBlur(tile, (0, 0), rng.uniform(0.3, 0.9))
-    elif chance(rng, 0.25):
-        tile = cv2.addWeighted(tile, 1.6, cv2.GaussianBlur(tile, (0, 0), 1), -0.6, 0)
-    if chance(rng, 0.3):
-        grain = rng.standard_normal((*tile.shape[:2], 1), dtype=np.float32) * rng.uniform(1, 5)
-        tile = np.clip(tile + grain, 0, 255).astype(np.uint8)
-    if chance(rng, 0.25):
-        tile = photographs.decode_jpeg(photographs.encode_jpeg(tile, int(rng.integers(55, 95))))
-    return tile
+def _one_page(pixels: Pixels, outlines: Outlines, rng: Generator) -> Labelled:
+    """As a rig with a camera for each side sees it: one page, and a strip of the facing one."""
+    side, width = (LEFT, RIGHT)[rng.integers(2)], pixels.shape[1]
+    start, end = outlines[side][:, 0].min(), outlines[side][:, 0].max()
+    strip = (end - start) * rng.uniform(0, 0.3)
+    first, last = (0, min(end + strip, width)) if side == LEFT else (max(start - strip, 0), width)
+    return pixels[:, int(first) : int(last)], {PAGE: outlines[side] - (int(first), 0)}
+
+
+def _sideways(pixels: Pixels, outlines: Outlines) -> Labelled:
+    both = np.array([outlines[LEFT][0], *outlines[RIGHT][1:3], outlines[LEFT][3]])
+    return cv2.transpose(pixels), {SIDEWAYS: both[:, ::-1]}

@@ -2,28 +2,33 @@
 
 from pathlib import Path
 
-from pageimprover.errors import PageImproverError
-from pageimprover.training.examples import Examples
+import torch
+from torch import Tensor
+
+from pageimprover.hub import download
+from pageimprover.network.decoder import edge_weights, mask_loss
+from pageimprover.training.batches import Recipe, Source, Steps
 from pageimprover.training.export import export
-from pageimprover.training.loop import Recipe, train
+from pageimprover.training.loop import train
+from pageimprover.training.starts import starting_network
 
 IMAGENET_REPOSITORY = "timm/resnet34.a1_in1k"
+STARTING_BATCHES = 3
 
 
 def train_model(
-    pages: Path, spreads: Path, out: Path, recipe: Recipe, imagenet: Path | None = None
+    examples: Source, out: Path, recipe: Recipe, start: Path | None = None, device: str = "cpu"
 ) -> list[Path]:
-    examples = Examples.load(pages, spreads)
+    """`start` is a model folder or ImageNet's weights, which are downloaded if it is left out."""
     out.mkdir(parents=True, exist_ok=True)
-    network = train(examples, recipe, imagenet or _download_imagenet(), out / "checkpoint.pt")
-    return export(network, examples, recipe, out)
+    steps = Steps(examples, recipe)
+    torch.manual_seed(recipe.seed)
+    tiles = torch.cat([steps[step][0] for step in range(STARTING_BATCHES)])
+    network = starting_network(start or download(IMAGENET_REPOSITORY, "model.safetensors"), tiles)
+    train(network, [network.trunk], _loss, steps, out / "checkpoint.pt", torch.device(device))
+    return export(network, steps, out)
 
 
-def _download_imagenet() -> Path:
-    try:
-        from huggingface_hub import hf_hub_download
-    except ImportError as error:
-        raise PageImproverError(
-            "Install huggingface_hub to download the ImageNet weights, or pass them in --imagenet."
-        ) from error
-    return Path(hf_hub_download(IMAGENET_REPOSITORY, "model.safetensors"))
+def _loss(logits: Tensor, levels: Tensor) -> Tensor:
+    masks = levels / levels.sum(1, keepdim=True)
+    return mask_loss(logits, masks, edge_weights(masks))

@@ -6,7 +6,20 @@ import click
 from django.core.exceptions import ValidationError
 
 from pageimprover.errors import PageImproverError
-from pageimprover_site.cli import books, cropping, serving, training, uploading
+from pageimprover_site.cli import (
+    books,
+    cropping,
+    evaluating,
+    exporting,
+    fetching,
+    models,
+    pages,
+    recovering,
+    serving,
+    training,
+    upkeep,
+    uploading,
+)
 
 
 class Commands(click.Group):
@@ -24,9 +37,13 @@ class Commands(click.Group):
 @click.group(
     cls=Commands,
     commands=[
-        *(serving.studio, serving.manage, serving.password_link),
-        *(books.sample, books.add, books.export, uploading.upload),
-        *(cropping.crop, training.train),
+        *(serving.studio, serving.serve, serving.worker, serving.scheduler, serving.alive),
+        *(upkeep.verify, upkeep.backup, upkeep.restore, upkeep.move_from),
+        *(serving.manage, serving.password_link),
+        *(books.sample, books.add, exporting.export, uploading.upload),
+        *(cropping.crop, pages.retouch, pages.orient, pages.matter, recovering.recover),
+        *(training.train, training.train_marks, training.train_figures, training.train_matter),
+        *(evaluating.evaluate, models.model, fetching.fetch),
     ],
 )
 @click.version_option(package_name="pageimprover")

@@ -14,12 +14,16 @@ from pageimprover_site.cli import options
 @click.option("--out", type=options.NEW_FOLDER, help="An empty folder for the finished pages.")
 @click.option("--direction", type=options.DIRECTION, help="The reading direction, for --out.")
 @click.option("--model", "model_folder", type=options.FOLDER, help="A folder that `train` wrote.")
+@click.option("--perspective", is_flag=True, help="Keep all four corners, and correct the view.")
+@options.device
 def crop(
     paths: tuple[Path, ...],
     picks: Path | None,
     out: Path | None,
     direction: str | None,
     model_folder: Path | None,
+    perspective: bool,
+    device: str,
 ) -> None:
     """Crop photographs without a database, printing a JSON line for each.
 
@@ -39,21 +43,28 @@ def crop(
     books = {path for path in paths if path.is_dir() or len(shots[path]) > 1}
     files = [file for path in paths for file in shots[path].values()]
     drawn = labels.match_files(labels.read_labels(picks), files) if picks else {}
-    geometry = model.load(model_folder)
+    geometry = model.load(model_folder, device)
 
     batches: list[Iterable[pipeline.Result | pipeline.Failure]]
     cropped = []
     for is_book, group in itertools.groupby(paths, books.__contains__):
         if is_book:
-            batches = [pipeline.crop_book(geometry, shots[folder], drawn) for folder in group]
+            done = [pipeline.crop_book(geometry, shots[folder], drawn) for folder in group]
+            changes = [book.further_pick for book in done if book.further_pick]
+            options.mention("The book changes where no pick shows it. Add a pick at", changes)
+            batches = [book.results for book in done]
         else:
             batches = [pipeline.crop_unrelated(geometry, [(p.name, p) for p in group], drawn)]
         for result in itertools.chain(*batches):
-            click.echo(json.dumps(result.to_json()))
             if isinstance(result, pipeline.Result):
+                result.perspective = perspective
                 cropped.append(result)
+                remarks = list(result.remarks.values())
             else:
-                click.echo(f"{result.name}: {result.error}", err=True)
+                remarks = [result.error]
+            for remark in remarks:
+                click.echo(f"{result.name}: {remark}", err=True)
+            click.echo(json.dumps(result.to_json()))
     if out and direction:
         pipeline.write_pages(cropped, out, direction)
     if len(cropped) < len(files):

@@ -14,6 +14,21 @@ DIRECTION_NEEDED = (
 )
 SHOWN_NAMES = 5
 
+device = click.option(
+    "--device",
+    type=click.Choice(["cpu", "cuda"], case_sensitive=False),
+    default="cpu",
+    show_default=True,
+    help="Where the network runs.",
+)
+
+
+def open_installation() -> None:
+    """Django is imported only now, so that `--help` is quick."""
+    from pageimprover_site import startup
+
+    startup.open_installation()
+
 
 def photographs_in(folder: Path) -> tuple[dict[str, Path], list[str]]:
     """A book's files by name, and the names of the files that are not part of it."""

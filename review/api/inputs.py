@@ -82,6 +82,7 @@ class Claim(serializers.Serializer):
     holding = serializers.ListField(child=number(), max_length=1000, default=list)
     book = number(allow_null=True, default=None)
     stay_in = number(allow_null=True, default=None)
+    retouch = serializers.BooleanField(default=False, help_text="Marks in place of crops.")
 
 
 class Share(serializers.Serializer):
@@ -111,6 +112,10 @@ class SignOff(serializers.Serializer):
 class SheetView(serializers.Serializer):
     order = serializers.ChoiceField(Order.choices, default=Order.READING)
     state = serializers.ChoiceField(PageState.choices, allow_blank=True, default="")
+
+
+class BudgetShare(serializers.Serializer):
+    percent = serializers.FloatField(min_value=0, max_value=100, allow_null=True)
 
 
 class Period(serializers.Serializer):

@@ -26,7 +26,7 @@ def spread_payload(cropped: Cropped) -> shapes.PlacedSpread:
 
 def _in_force_payload(cropped: Cropped) -> shapes.SpreadInForce:
     spread, book = cropped.spread, cropped.spread.book
-    waiting = spread.items.unfinished().select_related("queue", "noted_by")
+    waiting = spread.items.about_crops().unfinished().select_related("queue", "noted_by")
     return {
         "id": spread.pk,
         "name": spread.name,
@@ -35,6 +35,7 @@ def _in_force_payload(cropped: Cropped) -> shapes.SpreadInForce:
             "id": book.pk,
             "title": str(book),
             "direction": book.direction,
+            "perspective": book.perspective,
             "spread_count": book.spread_count,
         },
         "size": [*spread.size],
@@ -47,7 +48,7 @@ def _in_force_payload(cropped: Cropped) -> shapes.SpreadInForce:
 
 
 def claimed_payload(item: Item, user: User) -> shapes.Claimed:
-    cropped = in_force_on(Spread(pk=item.spread_id))
+    cropped = in_force_on(item.spread_id)
     others = Item.objects.filter(queue=item.queue_id).free()
     return {
         **_item_payload(cropped, item),

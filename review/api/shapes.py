@@ -10,6 +10,7 @@ class BookBrief(TypedDict):
     id: int
     title: str
     direction: str
+    perspective: bool
     spread_count: int
 
 
@@ -118,6 +119,7 @@ class SheetEntry(TypedDict):
     state: str
     error: str
     corners: Points | None
+    doubt: float
     disagreement_px: float
     deviation_px: float
     image: str

@@ -27,7 +27,7 @@ class Spreads(viewsets.GenericViewSet):
 
     @extend_schema(responses=shape(shapes.PlacedSpread))
     def retrieve(self, request: Request, pk: str) -> Response:
-        return Response(spread_payload(in_force_on(self.get_object())))
+        return Response(spread_payload(in_force_on(self.get_object().pk)))
 
     @extend_schema(responses=shape(list[shapes.PastEdit]))
     @action(["get"], detail=True)

@@ -12,7 +12,7 @@ from rest_framework.response import Response
 from accounts.access import IsSupervisor, SupervisorsWrite, person
 from accounts.api_tools import shape, validated
 from books.models import Book
-from review import audits, figures, sheet, sign_off
+from review import audits, budget, figures, sheet, sign_off
 from review.api import inputs, shapes
 from review.models import Audit, Decision
 from work.assignment import assign
@@ -100,6 +100,15 @@ def dashboard(request: Request) -> Response:
     return Response(asdict(figures.dashboard(**validated(inputs.Period, request.query_params))))
 
 
+@extend_schema(request=inputs.BudgetShare, responses=shape(dict[str, Any]))
+@api_view(["GET", "PUT"])
+@permission_classes([IsSupervisor])
+def review_budget(request: Request) -> Response:
+    if request.method == "PUT":
+        budget.set_percent(person(request), **validated(inputs.BudgetShare, request.data))
+    return Response(asdict(budget.describe()))
+
+
 def _entry_payload(entry: sheet.Entry) -> shapes.SheetEntry:
     return {
         "number": entry.number,
@@ -109,6 +118,7 @@ def _entry_payload(entry: sheet.Entry) -> shapes.SheetEntry:
         "state": entry.state,
         "error": entry.spread.error,
         "corners": entry.crop.as_list() if entry.crop else None,
+        "doubt": entry.doubt,
         "disagreement_px": entry.disagreement_px,
         "deviation_px": entry.deviation_px,
         "image": entry.image,

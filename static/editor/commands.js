@@ -3,7 +3,7 @@
 import { byId } from "../dom.js";
 import { ask, flagWithNote, showHistory } from "./dialogs.js";
 import { applyToMany } from "./many.js";
-import { EDGES } from "./rectangle.js";
+import { GRIPS } from "./rectangle.js";
 
 const ZOOM_STEP = 1.5;
 const PAN_PX = 120;
@@ -11,14 +11,14 @@ const PAN_PX = 120;
 const chooseEdge = (edge) => ({ draft, canvas }) => {
   draft.edge = draft.edge === edge ? null : edge;
   if (draft.edge && draft.crop && canvas.view.scale > canvas.view.fitting) {
-    canvas.view.centreOn(draft.crop.point(...EDGES[edge]));
+    canvas.view.centreOn(draft.crop.point(...GRIPS[edge]));
   }
 };
 const nudge = (across, down) => ({ draft }, coarse) => draft.nudge(across, down, coarse);
 const pan = (across, down) => ({ canvas }) => canvas.view.pan(-across * PAN_PX, -down * PAN_PX);
 const toggle = (option) => ({ canvas }) => (canvas.options[option] = !canvas.options[option]);
 const zoomIn = ({ canvas: { view }, draft: { crop, edge } }) =>
-  view.zoom(ZOOM_STEP, edge && crop ? crop.point(...EDGES[edge]) : undefined);
+  view.zoom(ZOOM_STEP, edge && crop ? crop.point(...GRIPS[edge]) : undefined);
 
 /**
  * Keys are named by their place on the keyboard, so they work under any layout.
@@ -41,6 +41,7 @@ export const COMMANDS = {
   leftEdge: { keys: ["KeyA"], run: chooseEdge("left") },
   bottomEdge: { keys: ["KeyS"], run: chooseEdge("bottom") },
   rightEdge: { keys: ["KeyD"], run: chooseEdge("right") },
+  nextCorner: { keys: ["Digit3", "Numpad3"], run: (session) => chooseEdge(String((Number(session.draft.edge ?? -1) + 1) % 4 || 0))(session) },
   wholeCrop: { keys: ["Escape"], run: ({ draft }) => (draft.edge = null) },
   moveUp: { keys: ["ArrowUp"], repeats: true, run: nudge(0, -1) },
   moveLeft: { keys: ["ArrowLeft"], repeats: true, run: nudge(-1, 0) },

@@ -1,4 +1,5 @@
-import { EDGES, Rectangle } from "./rectangle.js";
+import { cropFrom } from "./quadrilateral.js";
+import { EDGES, GRIPS } from "./rectangle.js";
 
 export const SIDES_OF = { spread: ["left", "right"], single: ["page"], foldout: ["page"], none: [] };
 /** Shares of the page's height, and radians. */
@@ -15,7 +16,7 @@ export class Draft {
     this.spread = spread;
     this.layout = spread.layout;
     this.saved = Object.fromEntries(
-      Object.entries(spread.sides).map(([side, { corners }]) => [side, Rectangle.from(corners)]),
+      Object.entries(spread.sides).map(([side, { corners }]) => [side, this.#cropFrom(corners)]),
     );
     this.crops = this.saved;
     this.asked = asked;
@@ -61,7 +62,7 @@ export class Draft {
     if (!this.crop) return;
     const step = this.saved[this.side].height * FINE_MOVE * (coarse ? COARSE : 1);
     const shift = [across * step, down * step];
-    const crop = this.edge ? this.crop.pulled(EDGES[this.edge], ...shift) : this.crop.moved(...shift);
+    const crop = this.edge ? this.crop.pulled(GRIPS[this.edge], ...shift) : this.crop.moved(...shift);
     this.setCrop(crop, `${this.side} ${this.edge} ${across} ${down}`);
   }
 
@@ -71,7 +72,7 @@ export class Draft {
 
   /** When the model's two answers differ, one of them is often right. */
   takeNextPass() {
-    const passes = this.spread.sides[this.side]?.passes.map(Rectangle.from) ?? [];
+    const passes = this.spread.sides[this.side]?.passes.map((corners) => this.#cropFrom(corners)) ?? [];
     const next = passes[passes.findIndex((pass) => pass.equals(this.crop)) + 1];
     if (passes.length) this.setCrop(next ?? this.saved[this.side], `${this.side} pass`);
   }
@@ -87,7 +88,7 @@ export class Draft {
 
   /** Takes up the crops of a save that was refused. */
   adopt(layout, outlines) {
-    const crops = Object.entries(outlines).map(([side, corners]) => [side, Rectangle.from(corners)]);
+    const crops = Object.entries(outlines).map(([side, corners]) => [side, this.#cropFrom(corners)]);
     this.crops = { ...this.crops, ...Object.fromEntries(crops) };
     Object.assign(this, { layout, asked: Object.keys(outlines), side: Object.keys(outlines)[0] });
   }
@@ -98,6 +99,10 @@ export class Draft {
     this.#lastChange = null;
     Object.assign(this, earlier);
     return Boolean(earlier);
+  }
+
+  #cropFrom(corners) {
+    return cropFrom(corners, this.spread.book.perspective);
   }
 
   #moved(side) {

@@ -52,8 +52,9 @@ export function shapesFor(draft, view, { grid, ghosts, comparing }) {
   const knob = crop.point(0, -1 - (2 * TURN_HANDLE_PX) / (crop.height * view.scale));
   shapes.push(line([crop.point(0, -1), knob], { stroke: ACTIVE, strokeWidth: 1.5 }));
   shapes.push(handle(knob, { turns: true, cursor: "grab" }));
-  for (const pull of CORNERS) {
+  for (const [index, pull] of CORNERS.entries()) {
     shapes.push(handle(crop.point(...pull), { pull, cursor: pull[0] === pull[1] ? "nwse-resize" : "nesw-resize" }));
+    if (draft.edge === String(index)) shapes.at(-1).fill(CHOSEN_EDGE);
   }
   return shapes;
 }

@@ -51,7 +51,7 @@ export function showDraft(draft, picture, options) {
     button.setAttribute("aria-pressed", button.dataset.side === draft.side);
   }
   for (const button of previews.filter(({ hidden }) => !hidden)) {
-    drawPage(button.firstElementChild, picture, draft.spread.size, draft.crops[button.dataset.side]);
+    drawPage(button.firstElementChild, picture, draft.spread, draft.crops[button.dataset.side]);
   }
   for (const button of document.querySelectorAll("[data-layout]")) {
     button.setAttribute("aria-pressed", button.dataset.layout === draft.layout);

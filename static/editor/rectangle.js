@@ -2,6 +2,7 @@
 
 export const EDGES = { top: [0, -1], right: [1, 0], bottom: [0, 1], left: [-1, 0] };
 export const CORNERS = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+export const GRIPS = { ...EDGES, ...CORNERS };
 const SMALLEST = 16;
 const STEEPEST = Math.PI / 4 - 0.001;
 

@@ -21,8 +21,8 @@ export class QueueSource {
   #filling = Promise.resolve();
   #activeAt = Date.now();
 
-  constructor(book, outbox, onLost) {
-    Object.assign(this, { book, outbox, onLost });
+  constructor(book, outbox, onLost, retouch = false) {
+    Object.assign(this, { book, outbox, onLost, retouch });
     setInterval(() => this.#isPresent && this.#renew(), HEARTBEAT_MS);
     for (const type of ["keydown", "pointerdown"]) {
       addEventListener(type, () => {
@@ -79,7 +79,7 @@ export class QueueSource {
     if (count <= 0) return;
     const stayIn = this.tasks.at(-1)?.spread.book.id;
     const allSaved = !this.outbox.entries.length;
-    const answer = await api("work/claim", { tab, count, holding: this.#held, book: this.book, stay_in: stayIn });
+    const answer = await api("work/claim", { tab, count, holding: this.#held, book: this.book, stay_in: stayIn, retouch: this.retouch });
     // A save that is still on its way may be about to bring more work.
     this.idle = allSaved ? answer.idle : null;
     this.tasks.push(...answer.items.map(({ spread, ...item }) => ({ spread, item })));

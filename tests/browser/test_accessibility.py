@@ -8,7 +8,8 @@ from harness.browser import showing
 PAGES = """
     login work books books/1 books/2 books/add books/1/details books/1/pages books/1/assign/review
     collections people account account/password dashboard missing
-    books/1/photographs books/import bin
+    books/1/photographs books/import bin budget status models exports presets
+    books/2/preview books/2/figures books/2/numbers
 """
 BOOKS = """
 from review import outcomes
@@ -41,6 +42,7 @@ def test_no_screen_has_a_serious_fault(installation, open_page, scheme, size):
 
     for path in PAGES.split():
         page.goto(f"{installation.address}/{path}/")
+        page.wait_for_timeout(150)
         check(path)
     page.goto(f"{installation.address}/work/begin/")
     showing(page)

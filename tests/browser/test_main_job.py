@@ -56,9 +56,9 @@ def test_from_a_dropped_folder_to_the_downloaded_zip(installation, open_page, fo
         page.keyboard.press("Enter")
         page.locator(f'#editor:not([data-showing="{spread}"])').wait_for()
     page.get_by_role("link", name="Leave the editor").click()
-    page.get_by_role("button", name="Export the pages").click()
+    page.get_by_role("button", name="Export", exact=True).click()
     with page.expect_download() as download:
-        page.get_by_role("link", name="Download 19 pages").click()
+        page.get_by_role("link", name="Book.zip").click()
 
     assert download.value.suggested_filename == "Book.zip"
     with zipfile.ZipFile(download.value.path()) as zipped:

@@ -4,15 +4,20 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from pageimprover.calibrating.offset import Offset
-from pageimprover.crops import Rectangle, mirror, passes, worst_corner_px
+from pageimprover.crops import (
+    UNIT_SQUARE,
+    Quadrilateral,
+    Rectangle,
+    mirror,
+    passes,
+    worst_corner_px,
+)
 from pageimprover.cutting import cut
 from pageimprover.estimates import Estimate
 from pageimprover.neighbours import deviations_px
 from pageimprover.network.outlines import find_outline
-from pageimprover.network.tile import MASK_SIZE, draw_masks
+from pageimprover.network.tile import Layout
 from pageimprover.photographs import Photograph
-from pageimprover.predictions import Prediction, Side
-from pageimprover.routing import reasons_to_review
 
 lengths = st.floats(100, 3000)
 rectangles = st.builds(Rectangle, lengths, lengths, lengths, lengths, st.floats(-0.3, 0.3))
@@ -52,29 +57,24 @@ def test_inner_margins_pool_across_sides_and_an_outlier_does_not_count():
         Offset.between(side, FRAME, shifted(FRAME, dx))
         for side, dx in [("left", -50), ("right", 50)] * 2 + [("right", -900)]
     ]
-    pooled = Offset.pooled(offsets, FRAME)
+    pooled = Offset.pooled(offsets)
     assert pooled.apply("left", FRAME).centre_x == pytest.approx(1450)
     assert pooled.apply("right", FRAME).centre_x == pytest.approx(1550)
 
 
-@pytest.mark.parametrize(("shift", "applied"), [(39, False), (41, True)])
-def test_the_offset_is_gated_at_40_px(shift, applied):
-    offset = Offset.between("right", FRAME, shifted(FRAME, shift))
-    assert (Offset.pooled([offset], FRAME) != Offset()) == applied
-
-
-@pytest.mark.parametrize(("gap", "routed"), [(86, False), (88, True)])
-def test_passes_over_87_px_apart_are_routed(gap, routed):
-    prediction = Prediction({"page": Side(FRAME, shifted(FRAME, gap))})
-    assert prediction.side("page").disagreement_px == gap
-    assert bool(reasons_to_review(prediction, "page")) == routed
+@given(rectangles, st.lists(st.floats(-0.07, 0.07), min_size=8, max_size=8))
+def test_a_quadrilateral_keeps_its_corners(crop, shifts):
+    corners = crop.corners + np.reshape(shifts, (4, 2)) * min(crop.width, crop.height)
+    fitted = Quadrilateral.fit(corners)
+    assert np.allclose(fitted.corners, corners, atol=0.01)
+    assert np.allclose(fitted.to_unit(corners), UNIT_SQUARE, atol=1e-4)
 
 
 @given(st.floats(400, 600), st.floats(200, 400), st.floats(300, 450), st.floats(-0.1, 0.1))
 def test_a_mask_gives_back_the_crop_that_drew_it(x, width, height, angle):
     crop, size = Rectangle(x, 300, width, height, angle), (1000, 600)
-    outline = find_outline(draw_masks({"left": crop.corners}, size)[1])
-    assert np.abs(outline * size / MASK_SIZE - crop.corners).max() < 2
+    outline = find_outline(Layout().draw_masks({"left": crop.corners}, size)[1])
+    assert np.abs(outline * size / Layout().mask_size - crop.corners).max() < 2
 
 
 def test_a_level_crop_is_an_exact_copy():

@@ -9,7 +9,7 @@ from pageimprover import model
 from pageimprover.calibrating.picks import Candidate, suggest
 from pageimprover.crops import Rectangle, passes
 from pageimprover.errors import ModelContractError, PageImproverError
-from pageimprover.routing import reasons_to_review
+from pageimprover.routing import doubts_about
 
 
 def test_both_passes_find_the_page(folder, labels):
@@ -30,7 +30,7 @@ def test_a_cover_is_one_page(folder):
 @pytest.mark.parametrize("level", [0, 128])
 def test_a_photograph_of_nothing_goes_to_a_person(level):
     prediction = model.load().predict(np.full((400, 600, 3), level, np.uint8))
-    assert all(reasons_to_review(prediction, side) for side in prediction.sides)
+    assert all(doubt.is_routed(0) for doubt in doubts_about([prediction])[0].values())
 
 
 def test_a_failed_imread_gets_a_clear_error():
@@ -49,7 +49,7 @@ def test_changed_weights_are_refused(tmp_path):
 def test_weights_for_another_input_are_refused(tmp_path):
     copy = shutil.copytree(model.BUILT_IN, tmp_path / "model")
     contract = json.loads((copy / "contract.json").read_text())
-    contract["input"]["shape"][1] = 704
+    contract["input"]["type"] = "float32"
     (copy / "contract.json").write_text(json.dumps(contract))
     with pytest.raises(ModelContractError, match="input"):
         model.load(copy)

@@ -7,8 +7,8 @@ from PIL import Image, ImageCms
 
 from pageimprover import photographs
 from pageimprover.crops import Rectangle
-from pageimprover.cutting import finished_pages
 from pageimprover.errors import UnreadablePhotographError
+from pageimprover.finishing.pages import Finish, finish_page
 
 FORMATS = ["JPEG", "PNG", "TIFF", "WEBP", "JPEG2000"]
 UPRIGHT = Image.fromarray(
@@ -83,6 +83,8 @@ def test_a_page_keeps_the_colour_profile_and_loses_the_gps_position():
     exif.get_ifd(0x8825)[1] = "N"
     master = saved(UPRIGHT, "JPEG", icc_profile=profile, exif=exif)
     page = Image.open(
-        io.BytesIO(*finished_pages(photographs.read(master), [Rectangle(300, 200, 200, 300, 0.1)]))
+        io.BytesIO(
+            finish_page(photographs.read(master), Rectangle(300, 200, 200, 300, 0.1), Finish())[0]
+        )
     )
     assert (page.size, page.info["icc_profile"], dict(page.getexif())) == ((200, 300), profile, {})

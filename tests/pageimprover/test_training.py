@@ -1,3 +1,4 @@
+import itertools
 import json
 
 import pytest
@@ -7,6 +8,7 @@ from safetensors.torch import save_file
 from pageimprover import model, photographs
 from pageimprover.network.trunk import Trunk
 from pageimprover.training import export, loop
+from pageimprover.training.batches import Recipe, batches
 from pageimprover.training.examples import Examples
 from pageimprover.training.run import train_model
 
@@ -17,23 +19,26 @@ def test_interrupted_training_resumes_to_the_same_usable_model(
     (folder / "labels.json").write_text(json.dumps(labels))
     start = tmp_path / "start.safetensors"
     save_file(Trunk().state_dict(), start)
-    monkeypatch.setattr(loop, "CHECKPOINT_EVERY", 2)
+    monkeypatch.setitem(loop.CHECKPOINT_EVERY, "cpu", 2)
     monkeypatch.setattr(export, "RANGE_BATCHES", 1)
-    recipe, draw, drawn = loop.Recipe(steps=4, batch_size=2), loop.draw_batch, []
-    unbroken = loop.train(Examples.load(folder, folder), recipe, start, tmp_path / "whole.pt")
+    examples, recipe = Examples.load(folder, folder), Recipe(4, new_examples=2)
+    train_model(examples, tmp_path / "whole", recipe, start)
+    firsts = []
 
-    def draw_or_stop(examples, recipe, step):
-        drawn.append(step)
-        if drawn == [0, 1, 2, 3]:
+    def batches_that_stop(steps, first, device):
+        firsts.append(first)
+        yield from itertools.islice(batches(steps, first, device), 3)
+        if not first:
             raise KeyboardInterrupt
-        return draw(examples, recipe, step)
 
-    monkeypatch.setattr(loop, "draw_batch", draw_or_stop)
+    monkeypatch.setattr(loop, "batches", batches_that_stop)
     with pytest.raises(KeyboardInterrupt):
-        train_model(folder, folder, tmp_path / "out", recipe, start)
-    int8, _ = train_model(folder, folder, tmp_path / "out", recipe, start)
+        train_model(examples, tmp_path / "out", recipe, start)
+    int8, _ = train_model(examples, tmp_path / "out", recipe, start)
 
-    assert drawn == [0, 1, 2, 3, 2, 3]
-    resumed = torch.load(tmp_path / "out" / "checkpoint.pt")["network"]
-    torch.testing.assert_close(resumed, unbroken.state_dict())
+    assert firsts == [0, 2]
+    unbroken, resumed = (
+        torch.load(tmp_path / name / "checkpoint.pt")["network"] for name in ("whole", "out")
+    )
+    torch.testing.assert_close(resumed, unbroken)
     assert model.load(int8).predict(photographs.read(folder / "3.jpg")).sides

@@ -145,7 +145,7 @@ def test_an_export_under_way_keeps_the_photographs_that_it_began_with(book, supe
     assert abs(Image.open(io.BytesIO(first)).width - before) <= 1
     assert np.asarray(Image.open(io.BytesIO(first))).mean() < 200
     assert is_out_of_date(export)
-    assert len(archive.stream(export))
+    assert archive.download(export).size
 
 
 @pytest.mark.parametrize(

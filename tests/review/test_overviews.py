@@ -40,7 +40,7 @@ def test_the_dashboard_says_what_waits_and_what_is_stuck(book, supervisor, omar)
     outcomes.flag(omar, at(book, 5).spread, "reshoot")
     book.spreads.filter(position=6).update(error="Damaged")
     board = figures.dashboard()
-    assert [row.assigned_sides for row in board.queues] == [0, 1, 0]
+    assert [row.assigned_sides for row in board.queues] == [0, 1, 0, 0]
     assert [row.why for row in board.stuck] == [
         "Waiting for a reshoot: 1.",
         "Unreadable photographs: 1.",

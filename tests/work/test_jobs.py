@@ -2,10 +2,11 @@ import uuid
 from datetime import timedelta
 
 import pytest
+from django.db import OperationalError
 from django.utils import timezone
 
 from harness import fabricate
-from work import jobs
+from work import jobs, outages
 from work.models import Job
 from work.runner import Runner
 from work.steps import Step
@@ -89,3 +90,36 @@ def test_a_worker_that_lost_its_jobs_commits_nothing(book, monkeypatch):
     monkeypatch.setattr(StandIn, "__init__", lambda *arguments: fall_silent())
     Runner([StandIn]).run_batch()
     assert (StandIn.saved, Job.objects.count()) == ([], 4)
+
+
+def test_a_huge_book_takes_turns_with_a_small_one_that_came_later(book):
+    StandIn.queue(book, range(5, 100))
+    Runner([StandIn]).run_batch()
+    StandIn.queue(fabricate.book("Small", 1), range(1000, 1006))
+    drain()
+    assert [batch[0] >= 1000 for batch in StandIn.batches[:6]] == [
+        False,
+        False,
+        True,
+        False,
+        True,
+        False,
+    ]
+
+
+def test_a_database_outage_is_no_attempt(book, monkeypatch):
+    failures = iter([OperationalError("gone")] * 2)
+
+    def falter(original):
+        def call(*arguments, **options):
+            if error := next(failures, None):
+                raise error
+            return original(*arguments, **options)
+
+        return call
+
+    monkeypatch.setattr(StandIn, "save", falter(StandIn.save))
+    monkeypatch.setattr(jobs, "hand_back", falter(jobs.hand_back))
+    monkeypatch.setattr(outages.connection, "close", lambda: None)
+    Runner([StandIn]).run_batch()
+    assert set(Job.objects.values_list("token", "attempts")) == {(None, 0)}

@@ -1,15 +1,16 @@
-"""What else a photograph of a book shows: the table, scales, fingers and clips."""
+"""What lies under and around a book: the table, its clutter, and scales."""
 
 import cv2
 import numpy as np
 from numpy.random import Generator
 
-from pageimprover.arrays import Array, Outlines, Pixels
+from pageimprover.arrays import Array, Pixels
 from pageimprover.rendering import paint
 from pageimprover.rendering.paint import chance
 
 
-def surround(shape: tuple[int, int], gutter_x: float, rng: Generator) -> Pixels:
+def surround(shape: tuple[int, int], gutter_x: float, stray: Pixels, rng: Generator) -> Pixels:
+    """`stray` is a printed sheet, which may lie about on the table."""
     height, width = shape
     colours = (
         paint.hsv(rng.uniform(0, 360), rng.uniform(0, 0.3), rng.uniform(0.01, 0.18)),
@@ -24,6 +25,16 @@ def surround(shape: tuple[int, int], gutter_x: float, rng: Generator) -> Pixels:
         inset = rng.uniform(-0.04, 0.08, 4) * (width, height, -width, -height)
         canvas[:] = paint.any_colour(rng) * rng.uniform(0, 1)
         paint.fill(canvas, paint.box(*(inset + np.array([0, 0, width, height]))), colour)
+    if chance(rng, 0.12):
+        _add_pattern(canvas, colour, rng)
+    for _ in range(rng.integers(1, 3) * chance(rng, 0.1)):
+        _add_sheet(canvas, stray, rng)
+    for _ in range(rng.integers(0, 4) * chance(rng, 0.15)):
+        cable = np.cumsum(rng.normal(0, 0.3, (3, 2)), axis=0) + rng.uniform(0, 1, 2)
+        paint.stroke(canvas, cable * (width, height), paint.any_colour(rng), rng.uniform(1, 9))
+    if chance(rng, 0.15):
+        wing = paint.box(gutter_x, 0, width * chance(rng, 0.5), height)
+        paint.fill(canvas, wing, colour * rng.uniform(0.6, 1.2))
     for _ in range(rng.integers(1, 7) * chance(rng, 0.25)):
         centre, size = rng.uniform(0, (width, height)), rng.uniform(0.02, 0.35, 2) * height
         clutter = cv2.boxPoints((tuple(centre), tuple(size), rng.uniform(0, 90)))
@@ -36,7 +47,27 @@ def surround(shape: tuple[int, int], gutter_x: float, rng: Generator) -> Pixels:
     if chance(rng, 0.2):
         grain = (3, 90) if chance(rng, 0.5) else (110, 3)
         texture += paint.noise(rng, shape, grain) * np.float32(rng.uniform(0.03, 0.15))
+    if chance(rng, 0.15):
+        folds = np.abs(paint.noise(rng, shape, (int(rng.integers(3, 9)), int(rng.integers(3, 9)))))
+        texture *= 1 - np.exp(-folds * 4) * np.float32(rng.uniform(0.1, 0.5))
     return paint.shade(canvas.astype(np.float32), texture)
+
+
+def _add_pattern(canvas: Pixels, colour: Array, rng: Generator) -> None:
+    """The grid of a cutting mat, or the joints of planks."""
+    ink, span = colour * rng.uniform(0.3, 0.8) + rng.uniform(0, 90), max(canvas.shape)
+    axes = cv2.getRotationMatrix2D((0, 0), rng.normal(0, 3), 1)[:, :2]
+    step, width = span * rng.uniform(0.02, 0.15), rng.uniform(1, 3)
+    for way in rng.permutation([1, -1])[: rng.integers(1, 3)]:
+        for place in np.arange(0, span, step):
+            paint.stroke(canvas, np.array([[0, place], [span, place]])[:, ::way] @ axes, ink, width)
+
+
+def _add_sheet(canvas: Pixels, sheet: Pixels, rng: Generator) -> None:
+    size = canvas.shape[1::-1]
+    placing = cv2.getRotationMatrix2D((0, 0), rng.uniform(0, 360), rng.uniform(0.3, 0.7))
+    placing[:, 2] = np.array([chance(rng, 0.5), rng.uniform(0, 1)]) * size
+    cv2.warpAffine(sheet, placing, size, canvas, borderMode=cv2.BORDER_TRANSPARENT)
 
 
 def add_scales(photograph: Pixels, leaves: Array, rng: Generator) -> None:
@@ -63,30 +94,3 @@ def add_scales(photograph: Pixels, leaves: Array, rng: Generator) -> None:
         for first, last, depth, colour in bars:
             points = paint.box(first, near, last, near + thickness * depth)
             paint.fill(photograph, points[:, ::-1] if along else points, colour)
-
-
-def add_holders(photograph: Pixels, outlines: Outlines, book: Generator, shot: Generator) -> None:
-    """Fingers, clips or weighted strings that hold the leaves down."""
-    kind = book.choice(["none", "finger", "clip", "string"], p=(0.66, 0.2, 0.1, 0.04))
-    skin = paint.hsv(book.normal(20, 4), book.uniform(0.25, 0.6), book.uniform(0.35, 0.95))
-    colour = skin if kind == "finger" and chance(book, 0.85) else paint.any_colour(book)
-    if kind == "none":
-        return
-    for side, corners in outlines.items():
-        top, bottom = corners[[0, 3]] if side == "left" else corners[[1, 2]]
-        height = float(np.linalg.norm(bottom - top))
-        inwards = 1 if side == "left" else -1
-        if kind == "string":
-            shift = np.array([inwards * height * shot.uniform(0.01, 0.06), 0])
-            ends = np.array([top + (top - bottom) * 0.2, bottom + (bottom - top) * 0.2])
-            paint.stroke(photograph, ends + shift, colour / 3 + 160, height * 0.007)
-            continue
-        spot = top + (bottom - top) * shot.uniform(0.15, 0.95)
-        angle = shot.normal(-0.3, 0.45) if kind == "finger" else shot.normal(0, 0.1)
-        direction = np.array([inwards * np.cos(angle), np.sin(angle)])
-        girth = height * shot.uniform(0.035, 0.085)
-        for index in range(shot.integers(1, 5) if kind == "finger" else 1):
-            tip = spot + (0, index * girth) + direction * height * shot.uniform(0, 0.07)
-            ends = np.array([tip, tip - direction * height * (0.7 if kind == "finger" else 0.1)])
-            for width, light in ((1.1, 0.55), (0.95, 0.85), (0.6, 1.0)):
-                paint.stroke(photograph, ends, colour * light, girth * width)

@@ -1,0 +1,190 @@
+"""Whether a finished page was cut from a photograph, and exactly where. In doubt, it was not."""
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from pageimprover.arrays import Array, Corners, Pixels
+from pageimprover.crops import UNIT_SQUARE, Quadrilateral, view_between
+from pageimprover.cutting import cut
+from pageimprover.errors import PageImproverError
+from pageimprover.photographs import Photograph
+from pageimprover.recovering.keypoints import PHOTOGRAPH_LONGEST, Keypoints
+
+LEAST_INLIERS, LEAST_SPREAD, MOST_STRETCH = 14, 0.03, 0.25
+LEAST_AGREEMENT, MOST_RESIDUAL_PX = 0.85, 1.0
+FINE_LONGEST, CELL = 1400, 48
+
+
+class RejectedError(PageImproverError):
+    pass
+
+
+@dataclass(frozen=True)
+class Match:
+    corners: Corners
+    inliers: int
+    agreement: float = 0.0
+    residual_px: float = 0.0
+
+
+def without_padding(grey: Pixels) -> Pixels:
+    """Padding is flat, and ends in a step along the whole edge. A bleached margin does not."""
+    for _ in range(4):
+        differs = np.abs(grey[: len(grey) // 3 + 16] - np.median(grey[0]).astype(np.float32)) > 3
+        shares = differs[:-16].mean(axis=1)
+        # JPEG rings for a few rows before a step.
+        if len(shares) and shares[0] < 0.01 and shares.max() > 0.3:
+            first = int(np.argmax(shares > 0.01))
+            steps = np.abs(np.diff(grey[first - 1 : first + 12].astype(np.float32), axis=0)).mean(
+                axis=1
+            )
+            edge = first + int(steps.argmax())
+            inner = differs[edge + 1 : edge + 4]
+            across = np.flatnonzero(inner.any(axis=0))
+            if (
+                len(across)
+                and np.ptp(across) > grey.shape[1] / 2
+                and inner[:, across[0] : across[-1]].mean() > 0.85
+            ):
+                grey = grey[edge:]
+        grey = np.ascontiguousarray(np.rot90(grey))
+    return grey
+
+
+def match_roughly(page: Keypoints, photograph: Keypoints) -> Match:
+    if len(photograph.places) < LEAST_INLIERS:
+        raise RejectedError("No photograph is like it.")
+    pairs = cv2.BFMatcher().knnMatch(
+        page.descriptors.astype(np.float32), photograph.descriptors.astype(np.float32), 2
+    )
+    good = [
+        (best.queryIdx, best.trainIdx)
+        for best, second in pairs
+        if best.distance < 0.8 * second.distance
+    ]
+    if len(good) < LEAST_INLIERS:
+        raise RejectedError("No photograph is like it.")
+    own, theirs = np.transpose(good)
+    tolerance = 2.5 * max(photograph.size.max() / PHOTOGRAPH_LONGEST, 1)
+    view, is_inlier = cv2.estimateAffine2D(
+        page.places[own],
+        photograph.places[theirs],
+        method=cv2.USAC_MAGSAC,
+        ransacReprojThreshold=tolerance,
+    )
+    inliers = page.places[own][is_inlier.ravel() > 0] if view is not None else page.places[:0]
+    if len(inliers) < LEAST_INLIERS:
+        raise RejectedError("No photograph is like it.")
+    if cv2.contourArea(cv2.convexHull(inliers)) < LEAST_SPREAD * page.size.prod():
+        raise RejectedError(
+            "Only a small part of it is found in a photograph, too little to fix its corners."
+        )
+    corners = UNIT_SQUARE * page.size @ view[:, :2].T + view[:, 2]
+    longer, shorter = np.linalg.svd(view[:, :2], compute_uv=False)
+    share = cv2.contourArea(corners.astype(np.float32)) / photograph.size.prod()
+    if (
+        np.linalg.det(view[:, :2]) <= 0
+        or longer > (1 + MOST_STRETCH) * shorter
+        or not 0.02 < share < 1.3
+    ):
+        raise RejectedError("It fits a photograph only at an impossible size or shape.")
+    return Match(corners, len(inliers))
+
+
+def match_closely(page: Pixels, photograph: Photograph, rough: Match) -> Match:
+    """Follows small cells of ink from the page into the photograph. All of them must be there."""
+    turns = _first_corner(rough.corners)
+    page, corners = np.rot90(page, turns), np.roll(rough.corners, -turns, axis=0)
+    size = _common_size(page, corners)
+    own = _ink(cv2.resize(page, size, interpolation=cv2.INTER_AREA))
+    frame = (UNIT_SQUARE * size).astype(np.float32)
+    grey = Photograph(cv2.cvtColor(photograph.pixels, cv2.COLOR_BGR2GRAY), photograph.size)
+    for reach in (6, 2):
+        view = view_between(frame, corners)
+        seen = _ink(cut(grey, Quadrilateral.fit(corners), size, cv2.INTER_LINEAR))
+        places, shifts, likeness = _follow(own, seen, reach)
+        is_found = likeness > 0.6
+        if is_found.sum() < LEAST_INLIERS / 2:
+            raise RejectedError(
+                "It is like a photograph, but has too little ink in common with it."
+            )
+        start, end = places[is_found], (places + shifts)[is_found]
+        fit, kept = cv2.estimateAffine2D(start, end, ransacReprojThreshold=1.0, refineIters=20)
+        if fit is None:
+            raise RejectedError("It is like a photograph, but its ink does not line up with it.")
+        residual = float(np.median(np.linalg.norm(start @ fit[:, :2].T + fit[:, 2] - end, axis=1)))
+        corners = cv2.perspectiveTransform((frame @ fit[:, :2].T + fit[:, 2])[None], view)[0]
+    agreement = float(kept.sum() / len(places))
+    if agreement < LEAST_AGREEMENT:
+        raise RejectedError(
+            f"It is like a photograph, but only {agreement:.0%} of its ink is the same."
+        )
+    if residual > MOST_RESIDUAL_PX:
+        raise RejectedError("It is like a photograph, but its ink does not line up with it.")
+    return Match(corners, rough.inliers, round(agreement, 3), round(residual, 2))
+
+
+def _first_corner(corners: Corners) -> int:
+    """Which is top left in the photograph, since a page may have been turned when finished."""
+    across = np.roll(corners, -1, axis=0) - corners
+    return int(np.argmax(across[:, 0] / np.linalg.norm(across, axis=1)))
+
+
+def _common_size(page: Pixels, corners: Corners) -> tuple[int, int]:
+    longest = min(
+        max(page.shape), np.linalg.norm(corners[:2] - corners[1:3], axis=1).max(), FINE_LONGEST
+    )
+    width, height = (round(length * longest / max(page.shape)) for length in page.shape[::-1])
+    return width, height
+
+
+def _ink(grey: Pixels) -> Array:
+    levels = grey.astype(np.float32)
+    return cv2.GaussianBlur(levels, (0, 0), 1) - cv2.blur(levels, (15, 15))
+
+
+def _follow(own: Array, seen: Array, reach: int) -> tuple[Array, Array, Array]:
+    """For each inked cell: its middle, the exact shift at which it fits best, and how well."""
+    # Cells of ruled lines alone would fit any page of the same ledger, and slide along the lines.
+    texture = cv2.cornerMinEigenVal(own, CELL - 1)
+    starts = [
+        (x, y)
+        for y in range(8, len(own) - CELL - 8, CELL)
+        for x in range(8, own.shape[1] - CELL - 8, CELL)
+    ]
+    strengths = np.array([texture[y + CELL // 2, x + CELL // 2] for x, y in starts] or [0])
+    found = [np.zeros((0, 5))]
+    for (x, y), strength in zip(starts, strengths, strict=False):
+        if strength > 0.15 * np.percentile(strengths, 95):
+            around = seen[y - reach : y + CELL + reach, x - reach : x + CELL + reach]
+            scores = cv2.matchTemplate(
+                around, own[y : y + CELL, x : x + CELL], cv2.TM_CCOEFF_NORMED
+            )
+            row, column = np.clip(np.unravel_index(scores.argmax(), scores.shape), 1, 2 * reach - 1)
+            fine = (
+                _peak(scores[row, column - 1 : column + 2]),
+                _peak(scores[row - 1 : row + 2, column]),
+            )
+            found.append(
+                np.array(
+                    [
+                        [
+                            x + CELL / 2,
+                            y + CELL / 2,
+                            column - reach + fine[0],
+                            row - reach + fine[1],
+                            scores[row, column],
+                        ]
+                    ]
+                )
+            )
+    table = np.vstack(found).astype(np.float32)
+    return table[:, :2], table[:, 2:4], table[:, 4]
+
+
+def _peak(three: Array) -> float:
+    return float(
+        np.clip((three[2] - three[0]) / max(2 * (2 * three[1] - three[0] - three[2]), 1e-6), -1, 1)
+    )

@@ -1,0 +1,90 @@
+"""Brings a proposed mark to the page's own size, less every pixel that could be print."""
+
+import cv2
+import numpy as np
+
+from pageimprover.arrays import Array, Pixels
+from pageimprover.paper import density, paper_of
+from pageimprover.retouching.patches import Patch
+
+SURE, LIKELY, POSSIBLE = 0.9, 0.5, 0.25
+ZONE_FROM, ZONE_CELLS, SHARE_OF_PRINT, NOISE = 0.3, 9, 0.4, 0.02
+LEAST_ANGLE, SHARE_IN_ZONE, SHARE_OUTSIDE = 0.14, 0.25, 0.35
+DOT_CELLS, SURELY_PRINT = 4, 0.75
+_LEAST_SAMPLE = 20
+
+
+class Guard:
+    def __init__(self, page: Pixels, small: Pixels, chances: Array) -> None:
+        """`chances` are the U-Net's, on the `small` copy."""
+        self._page, self._paper = page, paper_of(small)
+        self._inks = density(small, self._paper)
+        self._mark, self._print, zone = chances
+        # Diacritics lie near letters, and the letters are what the U-Net is sure of.
+        self._zone = (_grown(self._print > LIKELY, ZONE_CELLS) & (zone > ZONE_FROM)) | (zone > SURE)
+        self._scale = np.divide(page.shape[1::-1], small.shape[1::-1])
+
+    def patch(self, group: Array) -> Patch:
+        x, y, across, down = cv2.boundingRect(group.view(np.uint8))
+        left, top = np.floor(np.multiply((x, y), self._scale)).astype(int).tolist()
+        right, bottom = np.ceil(np.multiply((x + across, y + down), self._scale)).astype(int)
+        part, cell = self._page[top:bottom, left:right], float(self._scale.max())
+        view = np.column_stack(
+            [np.diag(1 / self._scale), np.add((left, top), 0.5) / self._scale - 0.5]
+        )
+
+        def enlarged(small: Array) -> Array:
+            flags, size = cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP, part.shape[1::-1]
+            return cv2.warpAffine(
+                small.astype(np.float32), view, size, flags=flags, borderMode=cv2.BORDER_REPLICATE
+            )
+
+        darkness = density(part, enlarged(self._paper))
+        own, in_zone = self._mark_density(group), enlarged(self._zone) > 0
+        is_print = np.zeros(in_zone.shape, bool)
+        for ink in self._print_densities(group, own):
+            # Densities add up, so print under a mark is as dense as bare print in every channel.
+            is_dense = (darkness - SHARE_OF_PRINT * ink).min(axis=2) >= -NOISE
+            if _angle(own, ink) < LEAST_ANGLE:
+                is_print |= is_dense & (in_zone | _specks(is_dense, DOT_CELLS * cell))
+            else:
+                share = darkness @ np.linalg.pinv([own, ink])[:, 1].astype(np.float32)
+                is_print |= is_dense & (share >= np.where(in_zone, SHARE_IN_ZONE, SHARE_OUTSIDE))
+                is_print |= in_zone & (darkness >= SURELY_PRINT * ink).all(axis=2)
+        # Print in another colour than its neighbours, such as a rubric, is known only to the U-Net.
+        is_print |= (enlarged(self._print) > LIKELY) & (darkness.max(axis=2) > 0.15)
+        marked = _grown(enlarged(self._mark * group) > POSSIBLE, cell)
+        return Patch(left, top, marked & ~_grown(is_print, cell / 2))
+
+    def _mark_density(self, group: Array) -> Array:
+        bare = group & (self._mark > SURE) & (self._print < LIKELY)
+        return np.median(self._inks[bare], axis=0) + 1e-3
+
+    def _print_densities(self, group: Array, mark: Array) -> list[Array]:
+        """The usual print near a mark, and any on the page in the mark's own colour."""
+        bare = (self._print > SURE) & (self._mark < POSSIBLE)
+        near = cv2.dilate(group.view(np.uint8), np.ones((61, 61), np.uint8)) > 0
+        inks = self._inks[bare & near if (bare & near).sum() >= _LEAST_SAMPLE else bare] + 1e-3
+        if len(inks) < _LEAST_SAMPLE:
+            return [np.ones(3)]
+        usual, every = np.median(inks, axis=0), self._inks[bare] + 1e-3
+        alike = every[
+            (_angle(every, mark) < LEAST_ANGLE) & (_angle(every, usual) > 1.5 * LEAST_ANGLE)
+        ]
+        found = [usual, *([np.median(alike, axis=0)] if len(alike) >= _LEAST_SAMPLE else [])]
+        return [ink / max(ink.max(), 1) for ink in found]
+
+
+def _specks(ink: Array, longest: float) -> Array:
+    _, pieces, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    return (stats[:, 2:4].max(axis=1) <= longest)[pieces.astype(int)]
+
+
+def _angle(colours: Array, other: Array) -> Array:
+    lengths = np.linalg.norm(colours, axis=-1) * np.linalg.norm(other)
+    return np.arccos(np.minimum((colours * other).sum(axis=-1) / lengths, 1))
+
+
+def _grown(mask: Array, pixels: float) -> Array:
+    disc = cv2.getStructuringElement(cv2.MORPH_ELLIPSE, (2 * max(round(pixels), 1) + 1,) * 2)
+    return cv2.dilate(mask.view(np.uint8), disc) > 0

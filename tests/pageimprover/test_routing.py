@@ -1,0 +1,86 @@
+import cv2
+import numpy as np
+import pytest
+
+from pageimprover import model
+from pageimprover.calibrating.picks import Candidate, suggest, where_it_changes
+from pageimprover.crops import Rectangle, passes
+from pageimprover.framing import View
+from pageimprover.margins import spare_print
+from pageimprover.network import contract
+from pageimprover.network.cuda import SharedTrunk
+from pageimprover.parallel import map_in_order
+from pageimprover.photographs import Photograph
+from pageimprover.predictions import Prediction, Side
+from pageimprover.routing import doubts_about
+
+LEAF = Rectangle(250, 350, 500, 700)
+
+
+def single(crop=LEAF, **signals):
+    return Prediction({"page": Side(crop, crop, signals=signals)})
+
+
+def test_each_signal_routes_with_its_own_reason():
+    apart = Prediction({"page": Side(LEAF, Rectangle(290, 350, 500, 700))})
+    book = [single()] * 20
+    book[2:12:3] = [apart, single(blur=400), single(gap=400), single(Rectangle(250, 350, 400, 700))]
+    doubts = [each["page"] for each in doubts_about(book)]
+    assert [index for index, doubt in enumerate(doubts) if doubt.is_routed()] == [2, 5, 8, 11]
+    for index, words in {
+        2: "mirror image",
+        5: "unsure where",
+        8: "adapted",
+        11: "pages around",
+    }.items():
+        assert [words in reason for reason in doubts[index].reasons] == [True]
+
+
+def test_a_budget_takes_the_most_doubtful_and_never_drops_lost_print():
+    doubts = [
+        each["page"]
+        for each in doubts_about([single(cut=99), *(single(blur=n) for n in range(1, 10))])
+    ]
+    assert [index for index, doubt in enumerate(doubts) if doubt.is_routed(0.3)] == [0, 8, 9]
+    assert [doubt.is_routed(0) for doubt in doubts] == [True] + [False] * 9
+
+
+@pytest.mark.parametrize(("left", "outcome"), [(40, "kept"), (66, "widened"), (130, "routed")])
+def test_a_crop_that_would_cut_print_is_widened_or_routed(left, outcome):
+    pixels = np.full((700, 500, 3), 235, np.uint8)
+    for y in range(120, 600, 22):
+        cv2.putText(pixels, "Mind the margins of books", (60, y), 0, 0.8, (20, 20, 20), 2)
+    crop = Rectangle(250 + left / 2, 350, 500 - left, 700)
+    side = spare_print(single(crop), single(), View.of(Photograph.from_array(pixels))).side("page")
+    edge = side.crop.corners[0, 0]
+    assert (
+        "routed" if "cut" in side.signals else "widened" if edge < left - 1 else "kept"
+    ) == outcome
+    assert outcome == "routed" or edge <= 62
+
+
+def test_picks_find_a_moved_camera_and_one_more_is_asked_for_a_second_change():
+    places = [0] * 30 + [3] * 8 + [0] * 62
+    book = [Candidate("spread", 0.1, [place, 0, 0, 0, 0, 0, 0]) for place in places]
+    assert any(30 <= pick < 38 for pick in suggest(book))
+    assert where_it_changes(book, suggest(book)) is None
+    assert 30 <= where_it_changes(book, [10, 50, 90]) < 38
+    assert min(suggest(book, body=range(50, 90))) >= 50
+
+
+def test_a_small_book_is_looked_at_again_closer(folder, labels):
+    spread = cv2.imread(folder / "5.jpg")
+    wide = cv2.copyMakeBorder(spread, 900, 300, 400, 1500, cv2.BORDER_CONSTANT, value=(70, 90, 60))
+    prediction = model.load().predict(wide)
+    assert prediction.window[2] < wide.shape[1] / 2
+    for side, corners in labels["5.jpg"].items():
+        assert passes(Rectangle.fit(np.add(corners, (400, 900))), prediction.side(side).crop)
+
+
+def test_the_gpu_code_gives_the_same_features_in_batches(folder):
+    geometry = model.load()
+    tiles = [geometry.layout.make_tile(cv2.imread(folder / f"{n}.jpg"))[None] for n in (3, 4, 5)]
+    shared = SharedTrunk(contract.read_verified(model.BUILT_IN).trunk, "cpu")
+    for tile, stages in zip(tiles, map_in_order(shared, tiles), strict=True):
+        for found, wanted in zip(stages, geometry.run_trunk(tile), strict=True):
+            assert np.abs(found - wanted).mean() < 0.03 * np.abs(wanted).mean()

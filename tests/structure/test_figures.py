@@ -1,0 +1,63 @@
+import json
+
+import cv2
+import numpy as np
+import pytest
+
+from harness import typeset
+from pageimprover.figures.finding import overlap
+from pageimprover.figures.orientation import Orienter
+from pageimprover_site.processing import work_off
+from structure.steps import FindFigures
+from tests.helpers import at, command, exported, members, picture, save
+
+PLATE = (0.12, 260 / 700, 0.88, 620 / 700)
+
+
+def test_the_command_names_the_correction(tmp_path):
+    drawing = typeset.illustrated(typeset.page(1))[260:620, 60:440]
+    for turns in range(4):
+        cv2.imwrite(tmp_path / f"{turns}.png", np.rot90(drawing, turns))
+    result = command("orient", *(tmp_path / f"{turns}.png" for turns in range(5)))
+    assert [line.get("correction") for line in result.lines] == [
+        "upright",
+        "rotate_90_clockwise",
+        "rotate_180",
+        "rotate_90_counterclockwise",
+        None,
+    ]
+    assert result.exit_code == 1
+
+
+@pytest.mark.parametrize(("chance", "turn"), [(0.989, 0), (0.991, 2)])
+def test_below_the_threshold_a_figure_is_left_upright(chance, turn):
+    assert Orienter(lambda pixels: np.array([1 - chance, 0, chance, 0]), 0.99).orient(None) == (
+        turn,
+        chance,
+    )
+
+
+def test_figures_are_found_mended_and_exported_and_a_persons_stay(api, supervisor):
+    book = typeset.book_of(
+        [[typeset.page(1), typeset.illustrated(typeset.page(2))]], reads_text=False
+    )
+    client, listed = api(supervisor), f"/api/books/{book.pk}/figures/"
+    work_off(book, more=[FindFigures])
+    (figure,) = client.get(listed).json()
+    assert (figure["page"], figure["turn"], overlap(figure["box"], PLATE) > 0.7) == (2, 0, True)
+
+    path = f"/api/figures/{figure['id']}/"
+    (figure,) = client.post(path, {"revision": 0, "turn": 1, "box": PLATE}).json()
+    assert client.post(path, {"revision": 0, "turn": 2}).status_code == 409
+    assert figure["offers_page_turn"]
+    assert picture(members(exported(book))["0002.jpg"]).size == (500, 700)
+    client.post(path, {"revision": 1, "turn_page": True})
+    assert picture(members(exported(book))["0002.jpg"]).size == (700, 500)
+
+    save(supervisor, book, 1, crops={"right": at(book, 1).crop("right").corners + 6})
+    work_off(book, more=[FindFigures])
+    files = members(exported(book, "figures"))
+    assert [
+        (row["page"], row["degrees_clockwise"]) for row in json.loads(files["figures.json"])
+    ] == [(2, 90)]
+    assert picture(files["0001.jpg"]).size == (360, 380)
