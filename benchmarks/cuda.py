@@ -33,9 +33,13 @@ def main(folder: Path, device: str) -> None:
     gaps = [
         px
         for cpu, other in zip(*found, strict=True)
-        for px in errors_of(other, {side: crop.corners for side, crop in cpu.crops.items()}).values()
+        for px in errors_of(
+            other, {side: crop.corners for side, crop in cpu.crops.items()}
+        ).values()
     ]
-    click.echo(f"{len(gaps)} sides, apart by {statistics.median(gaps):.2f} px, at most {max(gaps):.2f}")
+    click.echo(
+        f"{len(gaps)} sides, apart by {statistics.median(gaps):.2f} px, at most {max(gaps):.2f}"
+    )
 
 
 if __name__ == "__main__":

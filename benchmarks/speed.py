@@ -4,6 +4,8 @@ python -m benchmarks.speed FULL_SIZE_FOLDER [--count 100]
 """
 
 import json
+import subprocess
+import sys
 import tempfile
 import time
 from collections.abc import Callable
@@ -12,18 +14,17 @@ from pathlib import Path
 import click
 
 from benchmarks import published
-from benchmarks.accuracy import crop
 from benchmarks.captures import evict, make_captures
+from benchmarks.timing import seconds
 from harness.installation import Installation
 from pageimprover import model, pipeline
 from pageimprover.calibrating.learning import learn
 from pageimprover.parallel import core_count
 
 
-def seconds(action: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    action()
-    return time.perf_counter() - start
+def crop(*arguments: object) -> None:
+    command = [sys.executable, "-m", "pageimprover_site", "crop", *map(str, arguments)]
+    subprocess.run(command, check=True, capture_output=True)
 
 
 def time_studio(home: Path, folder: Path) -> dict[str, float]:
@@ -39,7 +40,6 @@ def time_studio(home: Path, folder: Path) -> dict[str, float]:
         worker.resume()
         times["Studio: propose"] = seconds(lambda: api.wait_for_stage(1, "calibrating"))
         times["Studio: last pick to review"] = seconds(lambda: api.calibrate(1))
-        times["Studio: cut pages"] = seconds(lambda: api.export(1))
         return times
 
 

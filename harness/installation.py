@@ -33,8 +33,10 @@ class Client:
         is_json = "json" in response.headers.get("Content-Type", "")
         return response.json() if is_json else response.content
 
-    def wait_for_stage(self, book: int, *stages: str, seconds: float = 120) -> None:
-        wait_for(lambda: self(f"books/{book}")["stage"] in stages, seconds, pause=0.1)
+    def wait_for_stage(
+        self, book: int, *stages: str, seconds: float = 120, pause: float = 0.1
+    ) -> None:
+        wait_for(lambda: self(f"books/{book}")["stage"] in stages, seconds, pause)
 
     def calibrate(self, book: int) -> None:
         """Accept the picks as proposed, and wait for the book to learn from them."""

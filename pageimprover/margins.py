@@ -66,7 +66,10 @@ def _reach(grey: Array, room: float) -> int:
     on_paper = np.abs(paper - margin) < 0.12 * margin
     ink = ((strip < _DARKER * paper) & on_paper).sum(axis=0)
     # Upright strokes run along the edge too, and leave gaps of a cell or two in a word.
-    is_inked = cv2.morphologyEx((ink >= _LEAST_INK).view(np.uint8), cv2.MORPH_CLOSE, _ALONG[:3]).ravel() > 0
+    is_inked = (
+        cv2.morphologyEx((ink >= _LEAST_INK).view(np.uint8), cv2.MORPH_CLOSE, _ALONG[:3]).ravel()
+        > 0
+    )
     reach = 0
     if is_inked[_RIM - _INSIDE : _RIM + 1].all():
         reach = int(np.argmin(np.append(is_inked[_RIM:], False)))

@@ -1,17 +1,12 @@
 import functools
 
-import cv2
-import numpy as np
 from django.utils.translation import gettext as _
 
 from books import pictures
 from books.changes import GPU
 from books.models import Book
 from geometry.in_force import in_force
-from pageimprover.arrays import Array, Pixels
-from pageimprover.photographs import Photograph
 from pageimprover.retouching import proposing
-from pageimprover.retouching.patches import Patch
 from retouch.masks import current_marks
 from retouch.models import Marks
 from work import items
@@ -57,21 +52,11 @@ class ProposeMarks(Step[Marks | None]):
     def compute(self, subject: int) -> Marks | None:
         if not (cropped := self.spreads.get(subject)):
             return None
-        spread, patches = cropped.spread, []
-        small = pictures.read_master(spread, proposing.PAGE_LONGEST * 2 - 100).in_srgb()
-        whole = functools.cache(lambda: pictures.read_master(spread).in_srgb())
-        for crop in cropped.crops.values():
-            box = np.clip(
-                [crop.corners.min(axis=0), crop.corners.max(axis=0)], 0, spread.size
-            ).astype(int)
-            if (part := _within(small, box)).size:
-                found = self.model.propose(part, lambda box=box: _within(whole(), box))  # type: ignore[misc]
-                patches += [_on_page(patch, box[0], crop.corners) for patch in found]
-        unturned = [
-            patch.turned(spread.size, -spread.turn).to_json()
-            for patch in patches
-            if patch.mask.any()
-        ]
+        spread = cropped.spread
+        patches = self.model.propose_on(
+            functools.partial(pictures.read_master, spread), cropped.crops.values()
+        )
+        unturned = [patch.turned(spread.size, -spread.turn).to_json() for patch in patches]
         return Marks(
             spread=spread,
             master_id=spread.master_id,
@@ -81,15 +66,3 @@ class ProposeMarks(Step[Marks | None]):
 
     def save(self, subject: int, result: Marks | None) -> None:
         Marks.objects.bulk_create([result] if result else [], ignore_conflicts=True)
-
-
-def _within(photograph: Photograph, box: Array) -> Pixels:
-    (left, top), (right, bottom) = np.rint(photograph.shrink({"": box})[""]).astype(int)
-    return photograph.pixels[top:bottom, left:right]
-
-
-def _on_page(patch: Patch, origin: Array, corners: Array) -> Patch:
-    left, top = np.add(origin, (patch.left, patch.top)).tolist()
-    outline = np.rint(corners - (left, top)).astype(np.int32)
-    page = cv2.fillPoly(np.zeros(patch.mask.shape, np.uint8), [outline], (1,))
-    return Patch(left, top, patch.mask & (page > 0))

@@ -29,7 +29,10 @@ def queue_due(book: Book) -> None:
         return
     pages = pages_of(book)
     surveyed = dict(Survey.objects.filter(spread__book=book).values_list("spread", "key"))
-    FindFigures.queue(book, (pk for pk, some in _by_spread(pages).items() if surveyed.get(pk) != _survey_key(some)))
+    FindFigures.queue(
+        book,
+        (pk for pk, some in _by_spread(pages).items() if surveyed.get(pk) != _survey_key(some)),
+    )
     if book.reads_text and pages:
         keys, read = _text_keys(book, pages), texts.files_of(book)
         unread = dict.fromkeys(

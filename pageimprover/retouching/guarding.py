@@ -10,7 +10,7 @@ from pageimprover.retouching.patches import Patch
 SURE, LIKELY, POSSIBLE = 0.9, 0.5, 0.25
 ZONE_FROM, ZONE_CELLS, SHARE_OF_PRINT, NOISE = 0.3, 9, 0.4, 0.02
 LEAST_ANGLE, SHARE_IN_ZONE, SHARE_OUTSIDE = 0.14, 0.25, 0.35
-DOT_CELLS, SURELY_PRINT = 4, 0.75
+DOT_CELLS, SURELY_PRINT, WIDE_ZONE_CELLS = 4, 0.75, 18
 _LEAST_SAMPLE = 20
 
 
@@ -21,7 +21,9 @@ class Guard:
         self._inks = density(small, self._paper)
         self._mark, self._print, zone = chances
         # Diacritics lie near letters, and the letters are what the U-Net is sure of.
-        self._zone = (_grown(self._print > LIKELY, ZONE_CELLS) & (zone > ZONE_FROM)) | (zone > SURE)
+        letters = self._print > LIKELY
+        self._zone = (_grown(letters, ZONE_CELLS) & (zone > ZONE_FROM)) | (zone > SURE)
+        self._wide_zone = _grown(letters, WIDE_ZONE_CELLS) | self._zone
         self._scale = np.divide(page.shape[1::-1], small.shape[1::-1])
 
     def patch(self, group: Array) -> Patch:
@@ -46,7 +48,9 @@ class Guard:
             # Densities add up, so print under a mark is as dense as bare print in every channel.
             is_dense = (darkness - SHARE_OF_PRINT * ink).min(axis=2) >= -NOISE
             if _angle(own, ink) < LEAST_ANGLE:
-                is_print |= is_dense & (in_zone | _specks(is_dense, DOT_CELLS * cell))
+                # Colour cannot tell these two inks apart, so whatever lies near print stays.
+                is_near = enlarged(self._wide_zone) > 0
+                is_print |= is_dense & (is_near | _specks(is_dense, DOT_CELLS * cell))
             else:
                 share = darkness @ np.linalg.pinv([own, ink])[:, 1].astype(np.float32)
                 is_print |= is_dense & (share >= np.where(in_zone, SHARE_IN_ZONE, SHARE_OUTSIDE))

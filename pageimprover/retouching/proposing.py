@@ -3,21 +3,23 @@
 import functools
 import hashlib
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 
 import cv2
 import numpy as np
 
 from pageimprover import installed
-from pageimprover.arrays import Pixels
+from pageimprover.arrays import Array, Pixels
+from pageimprover.crops import Rectangle
 from pageimprover.errors import ModelContractError
 from pageimprover.network.contract import TILES
 from pageimprover.network.sessions import start_session
+from pageimprover.photographs import Photograph
 from pageimprover.retouching.guarding import LIKELY, SURE, Guard
 from pageimprover.retouching.patches import Patch
 
-PAGE_LONGEST = 768
+PAGE_LONGEST, SPREAD_LONGEST = 768, 1400
 WEIGHTS_FILE, VETO_FILE = "marks.onnx", "veto.json"
 
 LEAST_SURE_CELLS, GAP_CELLS = 110, 17
@@ -27,6 +29,21 @@ class MarkModel:
     def __init__(self, weights: bytes) -> None:
         self.digest = hashlib.sha256(weights).hexdigest()
         self._session = start_session(weights)
+
+    def propose_on(
+        self, read: Callable[[int | None], Photograph], pages: Iterable[Rectangle]
+    ) -> list[Patch]:
+        """In a photograph's pixels. `read` decodes it at least so large, or whole."""
+        small, whole = read(SPREAD_LONGEST).in_srgb(), functools.cache(lambda: read(None).in_srgb())
+        patches = []
+        for crop in pages:
+            box = np.clip(
+                [crop.corners.min(axis=0), crop.corners.max(axis=0)], 0, small.size
+            ).astype(int)
+            if (part := _within(small, box)).size:
+                found = self.propose(part, lambda box=box: _within(whole(), box))  # type: ignore[misc]
+                patches += [_on_page(patch, box[0], crop.corners) for patch in found]
+        return [patch for patch in patches if patch.mask.any()]
 
     def propose(self, page: Pixels, in_full: Callable[[], Pixels] | None = None) -> list[Patch]:
         """`page` may be reduced if `in_full` gives it whole. Most pages never need that."""
@@ -48,6 +65,18 @@ class MarkModel:
         guard = Guard(in_full() if in_full else page, small, chances)
         patches = (guard.patch(groups == group) for group in found)
         return [patch for patch in patches if patch.mask.any()]
+
+
+def _within(photograph: Photograph, box: Array) -> Pixels:
+    (left, top), (right, bottom) = np.rint(photograph.shrink({"": box})[""]).astype(int)
+    return photograph.pixels[top:bottom, left:right]
+
+
+def _on_page(patch: Patch, origin: Array, corners: Array) -> Patch:
+    left, top = np.add(origin, (patch.left, patch.top)).tolist()
+    outline = np.rint(corners - (left, top)).astype(np.int32)
+    page = cv2.fillPoly(np.zeros(patch.mask.shape, np.uint8), [outline], (1,))
+    return Patch(left, top, patch.mask & (page > 0))
 
 
 def load(folder: Path | None = None) -> MarkModel:

@@ -1,3 +1,5 @@
+import itertools
+
 import cv2
 import numpy as np
 import pytest
@@ -48,8 +50,25 @@ def test_a_budget_takes_the_most_doubtful_and_never_drops_lost_print():
 @pytest.mark.parametrize(("left", "outcome"), [(40, "kept"), (66, "widened"), (130, "routed")])
 def test_a_crop_that_would_cut_print_is_widened_or_routed(left, outcome):
     pixels = np.full((700, 500, 3), 235, np.uint8)
+    words = itertools.cycle(
+        [
+            "every",
+            "margin",
+            "was",
+            "kept",
+            "so",
+            "that",
+            "a",
+            "scribe",
+            "could",
+            "add",
+            "some",
+            "words",
+        ]
+    )
     for y in range(120, 600, 22):
-        cv2.putText(pixels, "Mind the margins of books", (60, y), 0, 0.8, (20, 20, 20), 2)
+        line = " ".join(itertools.islice(words, 7))
+        cv2.putText(pixels, line, (60, y), 0, 0.6, (20, 20, 20), 2)
     crop = Rectangle(250 + left / 2, 350, 500 - left, 700)
     side = spare_print(single(crop), single(), View.of(Photograph.from_array(pixels))).side("page")
     edge = side.crop.corners[0, 0]

@@ -81,7 +81,8 @@ def test_the_command_removes_a_stamp_and_keeps_the_print_under_it(tmp_path):
 
 def test_weights_that_erase_a_diacritic_cannot_be_activated(tmp_path, monkeypatch):
     folder = shutil.copytree(installed.WEIGHTS / "marks", tmp_path / "weights")
-    (tmp_path / "none").mkdir()
+    (tmp_path / "pages").mkdir()
+    cv2.imwrite(tmp_path / "pages" / "1.png", np.full((700, 500, 3), 230, np.uint8))
     monkeypatch.setenv("PAGEIMPROVER_HOME", str(tmp_path / "home"))
     monkeypatch.setattr(evaluation, "TYPESET_PAGES", 1)
     monkeypatch.setattr(
@@ -95,9 +96,9 @@ def test_weights_that_erase_a_diacritic_cannot_be_activated(tmp_path, monkeypatc
         "--out",
         folder,
         "--pages",
-        tmp_path / "none",
+        tmp_path / "pages",
         "--stamps",
-        tmp_path / "none",
+        tmp_path / "pages",
     )
     assert (vetoed.exit_code, vetoed.lines[0]["erased"] > 0) == (1, True)
     assert "vetoed" in command("fetch", "marks", folder).stderr

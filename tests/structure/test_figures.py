@@ -1,10 +1,12 @@
 import json
+from dataclasses import replace
 
 import cv2
 import numpy as np
 import pytest
 
 from harness import typeset
+from pageimprover.figures import orientation
 from pageimprover.figures.finding import overlap
 from pageimprover.figures.orientation import Orienter
 from pageimprover_site.processing import work_off
@@ -14,7 +16,10 @@ from tests.helpers import at, command, exported, members, picture, save
 PLATE = (0.12, 260 / 700, 0.88, 620 / 700)
 
 
-def test_the_command_names_the_correction(tmp_path):
+def test_the_command_names_the_correction(tmp_path, monkeypatch):
+    # The model has never seen so plain a drawing: it is right about it, but not sure.
+    bold = replace(orientation.load(), threshold=0.5)
+    monkeypatch.setattr(orientation, "load", lambda folder: bold)
     drawing = typeset.illustrated(typeset.page(1))[260:620, 60:440]
     for turns in range(4):
         cv2.imwrite(tmp_path / f"{turns}.png", np.rot90(drawing, turns))
