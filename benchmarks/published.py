@@ -13,7 +13,7 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
-from pageimprover.network.trunk import STAGE_CHANNELS, Trunk
+from pageimprover.network.trunk import residual_stage
 
 TILE, INPUT, OUTPUTS = (1500, 1000), 704, 12
 
@@ -21,11 +21,19 @@ TILE, INPUT, OUTPUTS = (1500, 1000), 704, 12
 class Regressor(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.trunk, self.head = Trunk(), nn.Linear(STAGE_CHANNELS[-1], OUTPUTS)
+        self.trunk = nn.Sequential(
+            *(nn.Conv2d(3, 64, 7, 2, 3, bias=False), nn.BatchNorm2d(64), nn.ReLU()),
+            nn.MaxPool2d(3, 2, 1),
+            residual_stage(64, 64, 3, 1),
+            residual_stage(64, 128, 4, 2),
+            residual_stage(128, 256, 6, 2),
+            residual_stage(256, 512, 3, 2),
+        )
+        self.head = nn.Linear(512, OUTPUTS)
 
     def forward(self, tiles: Tensor) -> Tensor:
-        both_passes = torch.cat([tiles, tiles.flip(2)])
-        return self.head(self.trunk(both_passes)[-1].mean((2, 3))).flatten()
+        both_passes = torch.cat([tiles, tiles.flip(2)]).permute(0, 3, 1, 2).float() / 255
+        return self.head(self.trunk(both_passes).mean((2, 3))).flatten()
 
 
 def propose(paths: Iterable[Path], workers: int, cores: int) -> None:

@@ -22,11 +22,11 @@ class Signal:
 
 SIGNALS = {
     "disagreement": Signal(
-        60, "The model's answers for this page and for its mirror image are {} px apart."
+        70, "The model's answers for this page and for its mirror image are {} px apart."
     ),
-    "blur": Signal(60, "The model is unsure where an edge lies, by about {} px."),
-    "gap": Signal(75, "The general model and the one adapted to this book are {} px apart."),
-    "deviation": Signal(150, "Its size or angle differs from the pages around it by {} px."),
+    "blur": Signal(150, "The model is unsure where an edge lies, by about {} px."),
+    "gap": Signal(90, "The general model and the one adapted to this book are {} px apart."),
+    "deviation": Signal(180, "Its size or angle differs from the pages around it by {} px."),
 }
 
 

@@ -30,7 +30,7 @@ def test_a_cover_is_one_page(folder):
 @pytest.mark.parametrize("level", [0, 128])
 def test_a_photograph_of_nothing_goes_to_a_person(level):
     prediction = model.load().predict(np.full((400, 600, 3), level, np.uint8))
-    assert all(doubt.is_routed(0) for doubt in doubts_about([prediction])[0].values())
+    assert all(doubt.is_routed() for doubt in doubts_about([prediction])[0].values())
 
 
 def test_a_failed_imread_gets_a_clear_error():
