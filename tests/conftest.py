@@ -95,3 +95,9 @@ def team_installation(tmp_path):
     ):
         yield made
     assert "Traceback" not in made.log.read_text()
+
+
+def pytest_collection_modifyitems(items):
+    """Tests on real servers take longest, so they start first and no process waits at the end."""
+    slow = ("test_faults", "test_studio", "test_schema", "browser")
+    items.sort(key=lambda item: next((i for i, n in enumerate(slow) if n in item.nodeid), 9))
