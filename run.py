@@ -62,6 +62,8 @@ def main(arguments: list[str]) -> None:
         pip_install("--quiet", "--no-deps", "--target", str(OUTSIDE_READERS), *SCHEMA_PACKAGES)
     if arguments[1:] == ["--set-up-only"]:
         return
+    # The tests start hundreds of processes, each of which would compile the source again.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
     for program, *options in (*map(str.split, CHECKS), [*PYTEST, *arguments[1:]]):
         if status := subprocess.run([PROGRAMS / program, *options], cwd=SOURCE).returncode:
             sys.exit(status)

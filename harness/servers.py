@@ -36,13 +36,14 @@ def find_program(*names: str) -> str:
 
 
 def wait_for(
-    condition: Callable[[], Result | None], seconds: float = 90, pause: float = 0.05
+    condition: Callable[[], Result | None], seconds: float = 180, pause: float = 0.05
 ) -> Result:
-    deadline = time.monotonic() + seconds
+    start = time.monotonic()
     while not (result := condition()):
-        if time.monotonic() > deadline:
+        if (waited := time.monotonic() - start) > seconds:
             raise TimeoutError(f"Gave up after {seconds} s")
-        time.sleep(pause)
+        # Asking takes the cores from the work that is awaited.
+        time.sleep(max(pause, min(waited / 15, 0.5)))
     return result
 
 

@@ -97,6 +97,11 @@ def team_installation(tmp_path):
     assert "Traceback" not in made.log.read_text()
 
 
+def pytest_configure():
+    # Workers lower their own priority, and would starve beside the other tests.
+    os.nice(19)
+
+
 def pytest_collection_modifyitems(items):
     """Tests on real servers take longest, so they start first and no process waits at the end."""
     slow = ("test_faults", "test_studio", "test_schema", "browser")

@@ -13,7 +13,7 @@ from harness.photographs import in_house_style, write_book, write_finished
 from learning import steps
 from pageimprover import model, photographs
 from pageimprover.crops import Rectangle, passes
-from pageimprover.training import tuning
+from pageimprover.training import folders, tuning
 from pageimprover.training.splits import seal
 from pageimprover_site.processing import work_off
 from tests.helpers import accept_all, command
@@ -101,6 +101,23 @@ def test_recover_train_compare_and_activate(collection, tmp_path, monkeypatch):
         ).stdout
     )
     assert command("model", "back", "--collection", collection).stdout == "built-in\n"
+
+
+def test_tuning_on_folders_keeps_a_book_sealed_and_resumes(tmp_path, monkeypatch):
+    monkeypatch.setenv("PAGEIMPROVER_HOME", str(tmp_path / "home"))
+    monkeypatch.setattr(folders, "ROUNDS", 1)
+    for name in "ab":
+        labels = in_house_style(write_book(book := tmp_path / "books" / name, 2))
+        (book / "labels.json").write_text(json.dumps(labels))
+    first = book / next(iter(labels))
+    first.write_bytes(first.read_bytes() + b"another book")
+    arguments = ("train", "--labels", tmp_path / "books", "--out", tmp_path / "tuned")
+    assert "b: pass@80" in command(*arguments).stderr
+    digest = model.load(tmp_path / "tuned").digest
+    assert digest != model.load().digest
+    assert json.loads((tmp_path / "tuned/contract.json").read_text())["books"] == ["a"]
+    monkeypatch.setattr(tuning, "tune_round", None)
+    assert command(*arguments).exit_code == 0
 
 
 class StandIn(torch.nn.Module):

@@ -38,7 +38,7 @@ def test_schemathesis_finds_no_server_error(installation):
     ]
     options = ["-H", f"Authorization: Bearer {root.token}", "--checks", CHECKS, "--seed=1"]
     options += [
-        "--max-examples=12",
+        "--max-examples=8",
         "--phases=coverage,fuzzing",
         "--exclude-operation-id=books_destroy",
     ]

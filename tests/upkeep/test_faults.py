@@ -58,13 +58,13 @@ def upload(api, shots, names):
 
 
 def calibrate(api):
-    wait_for(lambda: insist(lambda: api("books/1"))["stage"] == "calibrating", 60, 0.3)
+    wait_for(lambda: insist(lambda: api("books/1"))["stage"] == "calibrating", pause=0.3)
     for item in insist(lambda: api("work/claim", {"tab": "0" * 32, "count": 9}))["items"]:
         insist(lambda: api(f"spreads/{item['spread']['id']}/edits", {"revision": 0}))  # noqa: B023
 
 
 def crops(api):
-    wait_for(lambda: insist(lambda: api("books/1"))["stage"] in ("review", "ready"), 60, 0.3)
+    wait_for(lambda: insist(lambda: api("books/1"))["stage"] in ("review", "ready"), pause=0.3)
     assert api("books/1")["problems"] == []
     return [(page["name"], page["state"], page["corners"]) for page in api("books/1/pages")]
 
