@@ -100,6 +100,8 @@ def team_installation(tmp_path):
 def pytest_configure():
     # Workers lower their own priority, and would starve beside the other tests.
     os.nice(19)
+    # PyTorch's idle threads would spin on cores that the other test processes need.
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def pytest_collection_modifyitems(items):

@@ -120,6 +120,7 @@ def small_disk(path):
         subprocess.run(["umount", "--lazy", path], check=True)
 
 
+@pytest.mark.long
 def test_a_book_comes_through_every_fault_with_the_same_crops(tmp_path, shots):
     names = list(shots)
     with Installation(tmp_path / "calm") as calm:
