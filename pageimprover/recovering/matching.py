@@ -31,26 +31,27 @@ class Match:
 
 def without_padding(grey: Pixels) -> Pixels:
     """Padding is flat, and ends in a step along the whole edge. A bleached margin does not."""
-    for _ in range(4):
-        differs = np.abs(grey[: len(grey) // 3 + 16] - np.median(grey[0]).astype(np.float32)) > 3
-        shares = differs[:-16].mean(axis=1)
-        # JPEG rings for a few rows before a step.
-        if len(shares) and shares[0] < 0.01 and shares.max() > 0.3:
-            first = int(np.argmax(shares > 0.01))
-            steps = np.abs(np.diff(grey[first - 1 : first + 12].astype(np.float32), axis=0)).mean(
-                axis=1
-            )
-            edge = first + int(steps.argmax())
-            inner = differs[edge + 1 : edge + 4]
-            across = np.flatnonzero(inner.any(axis=0))
-            if (
-                len(across)
-                and np.ptp(across) > grey.shape[1] / 2
-                and inner[:, across[0] : across[-1]].mean() > 0.85
-            ):
-                grey = grey[edge:]
-        grey = np.ascontiguousarray(np.rot90(grey))
-    return grey
+    borders = [_flat_border(np.rot90(grey, turns)) for turns in range(4)]
+    # A page that is padded on three sides is on the fourth too, however white its paper there.
+    is_framed = sum(is_step for _, is_step in borders) >= 3
+    top, right, bottom, left = (rows * (is_step or is_framed) for rows, is_step in borders)
+    return np.ascontiguousarray(grey[top : len(grey) - bottom, left : grey.shape[1] - right])
+
+
+def _flat_border(grey: Pixels) -> tuple[int, bool]:
+    """How many rows at the top are of one tone, and whether they end in a step."""
+    differs = np.abs(grey[: len(grey) // 3 + 16] - np.median(grey[0]).astype(np.float32)) > 3
+    shares = differs[:-16].mean(axis=1)
+    if not len(shares) or shares[0] >= 0.01 or shares.max() <= 0.3:
+        return 0, False
+    # JPEG rings for a few rows before a step.
+    first = int(np.argmax(shares >= 0.01))
+    steps = np.abs(np.diff(grey[first - 1 : first + 12].astype(np.float32), axis=0)).mean(axis=1)
+    edge = first + int(steps.argmax())
+    inner = differs[edge + 1 : edge + 4]
+    across = np.flatnonzero(inner.any(axis=0))
+    is_long = len(across) > 0 and np.ptp(across) > grey.shape[1] / 2
+    return edge, bool(is_long and inner[:, across[0] : across[-1]].mean() > 0.85)
 
 
 def match_roughly(page: Keypoints, photograph: Keypoints) -> Match:

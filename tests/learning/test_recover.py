@@ -5,6 +5,7 @@ import numpy as np
 
 from harness.photographs import write_finished
 from pageimprover.crops import Rectangle, worst_corner_px
+from pageimprover.recovering.matching import without_padding
 from pageimprover.recovering.recovery import Recovery
 from tests.helpers import command
 
@@ -37,3 +38,11 @@ def test_toned_resized_padded_and_shuffled_pages_are_found_and_strangers_are_not
     monkeypatch.delattr(Recovery, "_find")
     assert len(command(*arguments).lines) == 18
     assert "Choose another name" in command(*arguments[:4], folder / "3.jpg").stderr
+
+
+def test_padding_goes_even_where_the_paper_beside_it_is_as_white():
+    page = np.full((300, 200), 200, np.uint8)
+    page[100:, 150:] = 255
+    assert without_padding(np.pad(page, 30, constant_values=255)).shape == page.shape
+    bleached = np.pad(page, ((0, 0), (0, 30)), constant_values=255)
+    assert without_padding(bleached).shape == bleached.shape
