@@ -66,6 +66,8 @@ class RenderPages(Step[tuple[list[ExportPage], list[PageText]]]):
                 storage.write(page.file, data)
                 page.facts, made[page.file] = asdict(facts), page
             page.byte_count = page.facts.get("size", 0)
+        # It refers to itself, so its pixels would otherwise wait for the garbage collector.
+        photograph.cache_clear()
         return self.wanted[subject], list(read.values())
 
     def save(self, subject: int, result: tuple[list[ExportPage], list[PageText]]) -> None:
