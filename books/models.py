@@ -1,4 +1,3 @@
-import hashlib
 from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
@@ -7,6 +6,7 @@ from django.urls import reverse
 from django.utils.translation import gettext_lazy as _
 
 from accounts.models import User
+from pageimprover.checksums import sha256_of
 from pageimprover.searching import fold
 
 
@@ -166,7 +166,7 @@ class Book(models.Model):
     def own_key(self) -> str:
         """A book is told from the others by its identifier, or else by its title and volume."""
         name = f"identifier {self.identifier}" if self.identifier else f"title {self}"
-        return hashlib.sha256(name.casefold().encode()).hexdigest()
+        return sha256_of(name.casefold())
 
 
 class Master(models.Model):

@@ -15,6 +15,8 @@ from django.core.files import File
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 
+from pageimprover.drafts import whole_or_not_at_all
+
 _fetching = threading.Lock()
 
 
@@ -37,18 +39,14 @@ class DurableFolder(FileSystemStorage):
         flush = (lambda path: None) if isinstance(content, Disposable) else _flush
         new_folders = [folder for folder in path.parents if not folder.exists()]
         path.parent.mkdir(parents=True, exist_ok=True)
-        handle, draft = tempfile.mkstemp(dir=path.parent, suffix=".partial")
-        os.close(handle)
-        try:
+        with whole_or_not_at_all(path) as draft:
             if isinstance(content, Movable):
                 shutil.move(content.name or "", draft)
             else:
-                with Path(draft).open("wb") as file:
+                draft.touch(0o600)
+                with draft.open("wb") as file:
                     file.writelines(content.chunks(2**20))
-            flush(Path(draft))
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+            flush(draft)
         for entry in (path, *new_folders):
             flush(entry.parent)
         return name

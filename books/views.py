@@ -10,6 +10,7 @@ from books.api.shelves import Emptying
 from books.api.uploads import OneFile
 from books.catalogue import import_details
 from books.forms import BookForm, CollectionForm
+from books.lookups import book_in_care
 from books.models import Book, Collection
 
 
@@ -19,7 +20,7 @@ def add_book(request: HttpRequest) -> HttpResponse:
 
 
 def add_photographs(request: HttpRequest, pk: int) -> HttpResponse:
-    book = get_object_or_404(Book.objects.in_care_of(person(request)), pk=pk)
+    book = book_in_care(request, pk)
     return render(request, "books/add.html", {"book": book})
 
 

@@ -7,7 +7,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, status, viewsets
 from rest_framework.decorators import action, api_view
-from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -18,6 +17,7 @@ from books.models import Collection
 from exports import archive, services
 from exports.models import SETTINGS, Export, Format, Preset
 from exports.planning import Plan
+from work.lookups import book_in_sight
 from work.selectors import visible_books
 
 MOST_BOOKS = 500
@@ -135,7 +135,7 @@ class Exports(mixins.RetrieveModelMixin, viewsets.GenericViewSet):
 @extend_schema(methods=["POST"], request=ExportRequest, responses={202: ExportSerializer})
 @api_view(["GET", "POST"])
 def exports_of_book(request: Request, pk: int) -> Response:
-    book = get_object_or_404(visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     if request.method == "GET":
         return Response(
             ExportSerializer(

@@ -9,7 +9,7 @@ import numpy as np
 
 from books.models import Book
 from exports.formats import NEEDS
-from exports.models import Format, Size
+from exports.models import Size
 from geometry.models import Layout
 from geometry.pages import Page
 from pageimprover.finishing.pages import BITONAL, Finish
@@ -29,7 +29,7 @@ def finishes_for(
         quality=settings["quality"],
         colour=colour,
         even_light=settings["even_light"],
-        plain_colours=form in (Format.HATHITRUST, Format.MASKS),
+        plain_colours=needs.plain_colours,
     )
     sizes = np.rint(
         [

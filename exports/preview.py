@@ -1,10 +1,9 @@
 """The book as a reader will get it: in openings, numbered, turned and retouched."""
 
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 from django.urls import reverse
 
-from accounts.access import person
 from books import pictures
 from exports.planning import Plan
 from geometry.images import SCREEN_SHORTEST, decoding, kept_for_good
@@ -13,11 +12,11 @@ from pageimprover.finishing.pages import Finish, finish_page
 from pageimprover.numbering import label_of, with_blanks
 from retouch import masks
 from structure import figures, outlines
-from work.selectors import visible_books, visible_spreads
+from work.lookups import book_in_sight, spread_in_sight
 
 
 def preview(request: HttpRequest, pk: int) -> HttpResponse:
-    plan = Plan(book := get_object_or_404(visible_books(person(request)), pk=pk))
+    plan = Plan(book := book_in_sight(request, pk))
     numbers = outlines.numbers_of(plan.outline, plan.pages)
 
     def describe(index: int) -> dict[str, str]:
@@ -33,7 +32,7 @@ def preview(request: HttpRequest, pk: int) -> HttpResponse:
 
 
 def page_image(request: HttpRequest, pk: int, side: str) -> HttpResponse:
-    spread = get_object_or_404(visible_spreads(person(request)), pk=pk)
+    spread = spread_in_sight(request, pk)
     book = spread.book
     if not (pages := [p for p in pages_of(book, book.spreads.filter(pk=pk)) if p.side == side]):
         raise Http404

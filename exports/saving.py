@@ -11,6 +11,7 @@ from exports import archive
 from exports.archive import Download
 from exports.formats import NEEDS
 from exports.models import Export, Format
+from pageimprover.drafts import whole_or_not_at_all
 from pageimprover.errors import PageImproverError
 
 _PDF_MARK = b">PageImprover</xmp:CreatorTool>"
@@ -67,13 +68,8 @@ def _write(download: Download, path: Path) -> None:
             pipe.writelines(download.chunks)
         return
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{os.getpid()}.partial")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(download.chunks)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    with whole_or_not_at_all(path) as draft, draft.open("wb") as file:
+        file.writelines(download.chunks)
 
 
 def _unpack(export: Export, folder: Path) -> Path:

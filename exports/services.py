@@ -9,7 +9,8 @@ from django.utils.translation import gettext as _
 from books import changes, storage
 from books.errors import ConflictError
 from books.models import Book
-from exports.models import SETTINGS, Export, ExportPage, Format, Preset, Size
+from exports.formats import NEEDS
+from exports.models import SETTINGS, Export, ExportPage, Format, Preset
 from exports.planning import Plan
 from pageimprover.errors import PageImproverError
 from pageimprover.formats import hathitrust
@@ -19,11 +20,6 @@ from structure.models import Survey
 
 # The one before the newest may still be downloading.
 KEPT_OF_A_FORMAT = 2
-_AS_CUT = {"size": Size.NATIVE, "margin": 0}
-FORCED: dict[str, dict[str, Any]] = {
-    Format.FIGURES: _AS_CUT,
-    Format.MASKS: {**_AS_CUT, "retouched": False, "colour": "colour", "even_light": False},
-}
 
 
 def presets_for(book: Book) -> QuerySet[Preset]:
@@ -48,9 +44,7 @@ def request_export(
         raise ConflictError(_("Crops are still being proposed. Try again when that is done."))
     chosen = _preset_called(book, preset) if preset else Preset()
     settings = (
-        {name: getattr(chosen, name) for name in SETTINGS}
-        | (settings or {})
-        | FORCED.get(format, {})
+        {name: getattr(chosen, name) for name in SETTINGS} | (settings or {}) | NEEDS[format].fixed
     )
     plan = Plan(book)
     pages = plan.export_pages(format, settings)
@@ -65,19 +59,9 @@ def request_export(
         snapshot=plan.snapshot(format),
     )
     texts.try_again(book)
-    rendered = ExportPage.objects.filter(export__book=book, facts__has_key="sha256")
-    stored, read = set(storage.names_in(f"pages/{book.pk}")), texts.files_of(book)
-    earlier = {
-        file: rest
-        for file, *rest in rendered.exclude(byte_count=None).values_list(
-            "file", "facts", "byte_count"
-        )
-        if file in stored
-    }
     for number, page in enumerate(pages, 1):
         page.export, page.number = export, number
-        page.facts, size = earlier.get(page.file, ({}, None if page.file else 0))
-        page.byte_count = size if not page.text_key or page.text_key in read else None
+    _reuse_earlier_work(book, pages)
     ExportPage.objects.bulk_create(pages)
     changes.mark_changed(book.pk)
     return export
@@ -121,6 +105,16 @@ def clear_away(book: Book, form: str) -> None:
         *ExportPage.objects.filter(export__book=book).values_list("file", flat=True),
     }:
         default_storage.delete(name)
+
+
+def _reuse_earlier_work(book: Book, pages: list[ExportPage]) -> None:
+    rendered = ExportPage.objects.filter(export__book=book, facts__has_key="sha256")
+    facts = dict(rendered.exclude(byte_count=None).values_list("file", "facts"))
+    stored, read = set(storage.names_in(f"pages/{book.pk}")), texts.files_of(book)
+    for page in pages:
+        page.facts = facts.get(page.file, {}) if page.file in stored else {}
+        if (page.facts or not page.file) and (page.text_key in read or not page.text_key):
+            page.byte_count = page.facts.get("size", 0)
 
 
 def _preset_called(book: Book, name: str) -> Preset:

@@ -4,7 +4,7 @@ from dataclasses import asdict
 from typing import Any
 
 from books import pictures, storage
-from books.models import Book, Spread
+from books.models import Book, Master, Spread
 from exports import assembly
 from exports.models import Export, ExportPage
 from exports.services import clear_away, undone
@@ -26,7 +26,7 @@ def queue_due(book: Book) -> None:
 class RenderPages(Step[tuple[list[ExportPage], list[PageText]]]):
     """Does all that is wanted of a spread from one decoding of its master."""
 
-    kind, batch_size, cost = "export", 12, 6
+    kind, batch_size, cost, spare_threads = "export", 24, 6, 1
 
     def __init__(self, book: Book, subjects: list[int]) -> None:
         self.book, self.read = book, set(book.texts.values_list("key", flat=True))
@@ -38,36 +38,28 @@ class RenderPages(Step[tuple[list[ExportPage], list[PageText]]]):
         made: dict[str, ExportPage] = {}
         read: dict[str, PageText] = {}
 
-        @functools.lru_cache(maxsize=2)
-        def photograph(master: Any, frame: int, turn: int, mask: str = "") -> Photograph:
-            """As it was when the export was asked for."""
-            if mask:
-                return masks.apply(photograph(master, frame, turn), masks.read_layer(mask, turn))
-            return pictures.read_master(
-                Spread(master=master, frame=frame, turn=turn), faithful=True
-            )
+        untouched = functools.lru_cache(maxsize=1)(_read_master)
+
+        @functools.lru_cache(maxsize=1)
+        def retouched(master: Master, frame: int, turn: int, mask: str) -> Photograph:
+            return masks.apply(untouched(master, frame, turn), masks.read_layer(mask, turn))
 
         for page in self.wanted[subject]:
-            source = functools.partial(photograph, page.master, page.frame, page.turn)
-            crop, finish = (
+            source, finish = (page.master, page.frame, page.turn), Finish(**page.finish)
+            crop, key = (
                 fit_crop(page.corners, page.details.get("perspective", False)),
-                Finish(**page.finish),
+                page.text_key,
             )
-            if page.text_key and page.text_key not in self.read and page.text_key not in read:
-                read[page.text_key] = texts.read(
-                    self.book, page.text_key, source(), crop, finish.turn
-                )
+            if key and key not in self.read and key not in read:
+                read[key] = texts.read(self.book, key, untouched(*source), crop, finish.turn)
             if page.file in made:
                 page.facts = made[page.file].facts
             elif page.file and not page.facts:
-                data, facts = finish_page(
-                    source(page.mask) if page.mask else source(), crop, finish
-                )
+                photograph = retouched(*source, page.mask) if page.mask else untouched(*source)
+                data, facts = finish_page(photograph, crop, finish)
                 storage.write(page.file, data)
                 page.facts, made[page.file] = asdict(facts), page
             page.byte_count = page.facts.get("size", 0)
-        # It refers to itself, so its pixels would otherwise wait for the garbage collector.
-        photograph.cache_clear()
         return self.wanted[subject], list(read.values())
 
     def save(self, subject: int, result: tuple[list[ExportPage], list[PageText]]) -> None:
@@ -91,3 +83,8 @@ class Package(Step[dict[str, Any]]):
     def save(self, subject: int, result: dict[str, Any]) -> None:
         Export.objects.filter(pk=subject).update(ready=True, **result)
         clear_away(self.book, self.export.format)
+
+
+def _read_master(master: Master, frame: int, turn: int) -> Photograph:
+    """As it was when the export was asked for."""
+    return pictures.read_master(Spread(master=master, frame=frame, turn=turn), faithful=True)

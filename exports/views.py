@@ -10,6 +10,7 @@ from accounts.api_tools import validated
 from exports import services
 from exports.api import Choice, ManyBooks
 from exports.models import SETTINGS, Export, Preset
+from work.lookups import book_in_sight
 from work.selectors import visible_books
 
 EXPORTS_A_PAGE = 100
@@ -23,7 +24,7 @@ class PresetForm(forms.ModelForm):
 
 @require_POST
 def start_export(request: HttpRequest, pk: int) -> HttpResponse:
-    book = get_object_or_404(visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     services.request_export(book, **validated(Choice, request.POST))
     return redirect("book", pk)
 
@@ -32,9 +33,8 @@ def exports(request: HttpRequest) -> HttpResponse:
     books = visible_books(person(request))
     if request.method == "POST":
         ticked = books.filter(pk__in=validated(ManyBooks, request.POST)["books"])
-        for book, why in services.request_many(ticked, **validated(Choice, request.POST))[
-            1
-        ].items():
+        _made, refused = services.request_many(ticked, **validated(Choice, request.POST))
+        for book, why in refused.items():
             messages.error(request, f"{book}: {why}")
         return redirect("exports")
     recent = services.listed(Export.objects.filter(book__in=books)).select_related("book")

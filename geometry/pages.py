@@ -1,7 +1,6 @@
 """A book's pages in reading order, and places in that order which outlast mending."""
 
 import bisect
-import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from books.models import Book, Spread
 from geometry.in_force import Cropped, in_force
+from pageimprover.checksums import sha256_of
 from pageimprover.crops import Rectangle
 from pageimprover.errors import PageImproverError
 from pageimprover.ordering import READING_ORDERS, in_reading_order
@@ -43,7 +43,7 @@ class Page:
 
 
 def key_of(*parts: object) -> str:
-    return hashlib.sha256("".join(str(part) for part in parts if part).encode()).hexdigest()
+    return sha256_of("".join(str(part) for part in parts if part))
 
 
 def pages_of(book: Book, spreads: QuerySet[Spread] | None = None) -> list[Page]:

@@ -1,6 +1,5 @@
 """The client that sends folders of photographs to a server. Running it again resumes."""
 
-import hashlib
 import secrets
 import threading
 from collections.abc import Iterator, Mapping
@@ -139,7 +138,7 @@ def _send_group(
         if path.stat().st_size > limits.most_bytes(name):
             raise ServerRefusalError(f"{name} is over the limit of size.")
         data = path.read_bytes() if path.stat().st_size <= GROUP_BYTES else None
-        sha256 = sha256_of(path) if data is None else hashlib.sha256(data).hexdigest()
+        sha256 = sha256_of(path if data is None else data)
         if (name, sha256) in known:
             continue
         if data is None:

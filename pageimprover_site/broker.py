@@ -8,13 +8,15 @@ from typing import Any
 from kombu.transport import filesystem
 from kombu.utils.json import dumps
 
+from pageimprover.drafts import whole_or_not_at_all
+
 
 class FolderChannel(filesystem.Channel):
     def _put(self, queue: str, payload: Any, **kwargs: Any) -> None:  # type: ignore[override]
         # Kombu writes in place, and a worker that reads half a message stops.
-        draft = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}")
-        draft.write_text(dumps(payload))
-        draft.replace(draft.with_suffix(f".{queue}.msg"))
+        message = Path(self.data_folder_out, f"{time.time_ns()}_{uuid.uuid4()}.{queue}.msg")
+        with whole_or_not_at_all(message) as draft:
+            draft.write_text(dumps(payload))
 
 
 class FolderTransport(filesystem.Transport):

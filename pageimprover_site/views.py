@@ -15,6 +15,7 @@ from pageimprover_site.api import BookSearch, search_books
 from review import audits
 from review.readiness import what_is_left
 from work import jobs
+from work.lookups import book_in_sight
 from work.models import Item, State
 from work.selectors import visible_books, waiting_for
 from work.steps import BACKGROUND
@@ -71,5 +72,5 @@ def book(request: HttpRequest, pk: int) -> HttpResponse:
 
 @require_POST
 def retry(request: HttpRequest, pk: int) -> HttpResponse:
-    jobs.retry_failed(get_object_or_404(visible_books(person(request)), pk=pk))
+    jobs.retry_failed(book_in_sight(request, pk))
     return redirect("status") if "to_status" in request.GET else redirect("book", pk)

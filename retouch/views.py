@@ -1,16 +1,15 @@
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import render
 
-from accounts.access import person
 from retouch.services import Sheet
-from work.selectors import visible_books, visible_spreads
+from work.lookups import book_in_sight, spread_in_sight
 
 
 def work_through(request: HttpRequest, pk: int) -> HttpResponse:
-    book = get_object_or_404(visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     return render(request, "retouch/editor.html", {"book": book})
 
 
 def edit_spread(request: HttpRequest, pk: int) -> HttpResponse:
-    spread = Sheet.of(get_object_or_404(visible_spreads(person(request)), pk=pk)).spread
+    spread = Sheet.of(spread_in_sight(request, pk)).spread
     return render(request, "retouch/editor.html", {"book": spread.book, "spread": spread})

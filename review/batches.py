@@ -1,6 +1,5 @@
 """Applies one crop, or one nudge, to many spreads: previewed first and undone as one."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -19,6 +18,7 @@ from geometry.in_force import Cropped, in_force, in_force_on
 from geometry.models import Batch
 from pageimprover.arrays import Corners
 from pageimprover.calibrating.offset import Offset
+from pageimprover.checksums import sha256_of
 from pageimprover.crops import FACING, Rectangle
 from pageimprover.errors import PageImproverError
 from pageimprover.labels import check_on_photograph
@@ -59,7 +59,7 @@ class Plan:
             (each.spread.pk, each.revision, {side: crop.as_list() for side, crop in crops.items()})
             for each, crops in self.targets
         ]
-        return hashlib.sha256(json.dumps(content).encode()).hexdigest()
+        return sha256_of(json.dumps(content))
 
 
 def plan(author: User, source: Spread, revision: int, change: Change) -> Plan:

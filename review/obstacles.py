@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Any
 
-from django.db.models import Count, Exists, Max, OuterRef, Q, QuerySet
+from django.db.models import Count, Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -30,7 +30,7 @@ def obstacles() -> list[Obstacle]:
         slow_machine = slow_machine.none()
     still_open = Exists(Item.objects.filter(queue=OuterRef("pk"), state=State.OPEN))
     overdue = Queue.objects.filter(still_open, due__lt=timezone.localdate())
-    jobs = Job.objects.exclude(error="").filter(Q(failed=True) | Q(attempts=0))
+    jobs = Job.objects.troubled()
     causes: list[tuple[QuerySet[Any], str, Any, str]] = [
         (jobs, "book__", Max("error"), _("Work cannot go on: %s")),
         (slow_machine, "", Max("stage"), _("No worker is running, so it is still %s.")),

@@ -18,6 +18,7 @@ from review import audits, budget, figures, obstacles, outcomes, sheet, sign_off
 from review.api import inputs
 from review.forms import AssignmentForm
 from work import assignment, selectors
+from work.lookups import book_in_sight, spread_in_sight
 from work.models import Kind
 
 SHEET_PAGE = 2500
@@ -48,13 +49,13 @@ def work_through(request: HttpRequest, pk: int | None = None) -> HttpResponse:
 
 
 def edit_spread(request: HttpRequest, pk: int) -> HttpResponse:
-    spread = get_object_or_404(selectors.visible_spreads(person(request)), pk=pk)
+    spread = spread_in_sight(request, pk)
     in_force_on(pk)  # Says why, if it has no crops to show.
     return render(request, "review/editor.html", {"book": spread.book, "spread": spread})
 
 
 def contact_sheet(request: HttpRequest, pk: int) -> HttpResponse:
-    book = get_object_or_404(selectors.visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     view = validated(inputs.SheetView, request.GET)
     page = Paginator(sheet.entries(book, **view), SHEET_PAGE).get_page(request.GET.get("page"))
     choices = {"orders": sheet.Order.choices, "states": sheet.PageState.choices}
@@ -97,7 +98,7 @@ def decide(request: HttpRequest, pk: int) -> HttpResponse:
 @for_supervisors
 @require_POST
 def unflag(request: HttpRequest, pk: int) -> HttpResponse:
-    spread = get_object_or_404(selectors.visible_spreads(person(request)), pk=pk)
+    spread = spread_in_sight(request, pk)
     outcomes.unflag(person(request), spread)
     return redirect("book", spread.book_id)
 

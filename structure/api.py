@@ -16,7 +16,8 @@ from geometry.pages import pages_of
 from pageimprover import numbering
 from structure import figures, outlines, texts
 from structure.models import Figure
-from work.selectors import visible_books, visible_spreads
+from work.lookups import book_in_sight
+from work.selectors import visible_spreads
 from work.steps import BACKGROUND
 
 STYLES = {
@@ -106,7 +107,7 @@ def figures_payload(book: Book) -> list[dict[str, Any]]:
 @api_view(["GET", "POST"])
 def outline(request: Request, pk: int) -> Response:
     """The book's parts and page numbers."""
-    book = get_object_or_404(visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     if request.method == "POST":
         outlines.change(book, **validated(OutlineChange, request.data))
     return Response(outline_payload(book))
@@ -116,14 +117,14 @@ def outline(request: Request, pk: int) -> Response:
 @api_view(["POST"])
 def read_now(request: Request, pk: int) -> Response:
     """Read the text and find the illustrations, without waiting for the book to be finished."""
-    outlines.read_now(get_object_or_404(visible_books(person(request)), pk=pk))
+    outlines.read_now(book_in_sight(request, pk))
     return Response(status=status.HTTP_204_NO_CONTENT)
 
 
 @extend_schema(request=NewFigure, responses=shape(list[dict[str, Any]]))
 @api_view(["GET", "POST"])
 def figures_of_book(request: Request, pk: int) -> Response:
-    book = get_object_or_404(visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     if request.method == "POST":
         figures.add(person(request), book, **validated(NewFigure, request.data))
     return Response(figures_payload(book))

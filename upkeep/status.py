@@ -38,7 +38,7 @@ class Status:
 def status() -> Status:
     alive = set(Worker.objects.alive().values_list("name", flat=True))
     depths = Job.objects.filter(failed=False).values("kind").order_by("kind")
-    troubled = Job.objects.exclude(error="").filter(Q(failed=True) | Q(attempts=0))
+    troubled = Job.objects.troubled()
     causes = troubled.values("book", "book__title", "kind", "failed", "error").order_by("book")
     stored = Master.objects.aggregate(count=Count("pk"), size=Sum("byte_count", default=0))
     backups, verified = Run.objects.filter(kind=BACKUP), Run.objects.filter(kind=VERIFY).first()

@@ -34,6 +34,12 @@ class Worker(models.Model):
         return self.name
 
 
+class JobQuerySet(models.QuerySet["Job"]):
+    def troubled(self) -> Self:
+        """Given up, or waiting out an outage. One that will soon be tried again is neither."""
+        return self.exclude(error="").filter(Q(failed=True) | Q(attempts=0))
+
+
 class Job(models.Model):
     """Something for a worker to do. The row is deleted with the commit of its result."""
 
@@ -49,6 +55,8 @@ class Job(models.Model):
     attempts = models.SmallIntegerField(default=0)
     failed = models.BooleanField(default=False)
     error = models.TextField(blank=True)
+
+    objects = JobQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["book", "kind", "subject"], name="one_job")]

@@ -11,9 +11,9 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.access import person
 from accounts.api_tools import shape, validated
 from books import attaching, intake
+from books.lookups import book_in_care
 from books.models import Book, Spread
 from books.receiving import Received, named, receive
 from pageimprover import limits
@@ -90,10 +90,6 @@ class PhotographSerializer(serializers.ModelSerializer):
     class Meta:
         model = Spread
         fields = ["id", "name", "position", "sha256", "frame", "turn", "excluded", "error"]
-
-
-def book_in_care(request: Request, pk: int) -> Book:
-    return generics.get_object_or_404(Book.objects.in_care_of(person(request)), pk=pk)
 
 
 class Photographs(generics.ListAPIView):

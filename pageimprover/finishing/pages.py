@@ -7,6 +7,7 @@ import cv2
 import numpy as np
 
 from pageimprover.arrays import Pixels
+from pageimprover.checksums import sha256_of
 from pageimprover.crops import UNIT_SQUARE, Rectangle
 from pageimprover.cutting import cut
 from pageimprover.finishing import tones
@@ -69,7 +70,7 @@ def finish_page(master: Photograph, crop: Rectangle, finish: Finish) -> tuple[by
         )
         page = replace(page, pixels=padded)
     data = encode(page, finish.file_type, finish.quality, finish.ppi, finish.colour == BITONAL)
-    digests = hashlib.sha256(data).hexdigest(), hashlib.md5(data, usedforsecurity=False).hexdigest()
+    digests = sha256_of(data), hashlib.md5(data, usedforsecurity=False).hexdigest()
     return data, PageFile(int(size[0]), int(size[1]), finish.ppi, content, len(data), *digests)
 
 

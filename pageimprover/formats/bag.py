@@ -1,8 +1,8 @@
 """A BagIt 1.0 bag: masters, pages, METS, ALTO, masks and provenance."""
 
-import hashlib
 from collections.abc import Iterator
 
+from pageimprover.checksums import sha256_of
 from pageimprover.formats.alto import alto_of
 from pageimprover.formats.markup import to_json
 from pageimprover.formats.mets import mets_of
@@ -21,7 +21,7 @@ def _bag(volume: Volume) -> Iterator[Entry]:
 
     def listed(path: str, content: Stored | bytes) -> Entry:
         is_new = isinstance(content, bytes)
-        payload[path] = Stored("", len(content), _sha256(content)) if is_new else content  # type: ignore[arg-type,assignment]
+        payload[path] = Stored("", len(content), sha256_of(content)) if is_new else content  # type: ignore[arg-type,assignment]
         return f"data/{path}", content
 
     for folder, files in (("masters", volume.masters), ("masks", volume.masks)):
@@ -56,9 +56,5 @@ def _bag(volume: Volume) -> Iterator[Entry]:
     yield from ((name, text.encode()) for name, text in tags.items())
     yield (
         "tagmanifest-sha256.txt",
-        "".join(f"{_sha256(t.encode())}  {name}\n" for name, t in tags.items()).encode(),
+        "".join(f"{sha256_of(t.encode())}  {name}\n" for name, t in tags.items()).encode(),
     )
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

@@ -21,7 +21,7 @@ def broken_rules(
     if not identifier:
         broken.append("Give the book its barcode or ARK as its identifier.")
     if not settings["institution"]:
-        broken.append("Name the institution that scanned it, in the export's settings.")
+        broken.append("Name the institution that scanned it, in a preset or the export's settings.")
     if None in ppis:
         broken.append("Give the book's page size or its ppi.")
     elif (lowest := min(ppi or 0 for ppi in ppis)) < least:

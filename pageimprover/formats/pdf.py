@@ -1,12 +1,12 @@
 """PDF/A-2b, written a page at a time, so that a long book takes no more memory than a short one."""
 
-import hashlib
 import io
 import zlib
 from collections.abc import Iterator
 
 from PIL import ExifTags, Image, ImageCms
 
+from pageimprover.checksums import sha256_of
 from pageimprover.formats import pdf_text
 from pageimprover.formats.markup import maker, to_bytes
 from pageimprover.formats.volume import MATTER_NAMES, Leaf, Package, Volume
@@ -56,7 +56,7 @@ class _Writer:
         )
         author = f"/Author{_string(self.volume.author)}" if self.volume.author else ""
         info = self.add(f"/Title{_string(self.volume.title)}{author}")
-        name = hashlib.sha256(f"{self.volume.title}{self.volume.made_at}".encode()).hexdigest()[:32]
+        name = sha256_of(f"{self.volume.title}{self.volume.made_at}")[:32]
         table = "".join(f"{offset:010} 00000 n \n" for offset in self._offsets[1:])
         yield from self._out
         yield (

@@ -1,11 +1,11 @@
 """What a model folder promises about its input, outputs and bytes, checked on loading."""
 
-import hashlib
 import json
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pageimprover.checksums import sha256_of
 from pageimprover.crops import SIDES
 from pageimprover.errors import ModelContractError
 from pageimprover.network.tile import SURROUND, Layout
@@ -27,7 +27,7 @@ class ModelFiles:
 
 
 def write_contract(folder: Path, provenance: dict[str, Any], layout: Layout) -> None:
-    digests = {name: _sha256((folder / name).read_bytes()) for name in (TRUNK_FILE, DECODER_FILE)}
+    digests = {name: sha256_of((folder / name).read_bytes()) for name in (TRUNK_FILE, DECODER_FILE)}
     contract = {**_interface(layout), "sha256": digests, **provenance}
     (folder / CONTRACT_FILE).write_text(json.dumps(contract, indent=2) + "\n")
 
@@ -50,11 +50,11 @@ def read_verified(folder: Path) -> ModelFiles:
                 f"but this version of PageImprover needs {expected}."
             )
     for name, data in files.items():
-        if _sha256(data) != digests[name]:
+        if sha256_of(data) != digests[name]:
             raise ModelContractError(
                 f"{folder / name} does not match the digest in its contract. Install it again."
             )
-    digest = _sha256("".join(digests.values()).encode())
+    digest = sha256_of("".join(digests.values()).encode())
     return ModelFiles(files[TRUNK_FILE], files[DECODER_FILE], layout, digest)
 
 
@@ -74,7 +74,3 @@ def _interface(layout: Layout) -> dict[str, Any]:
             "classes": list(layout.classes),
         },
     }
-
-
-def _sha256(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()

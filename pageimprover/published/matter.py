@@ -1,7 +1,6 @@
 """The Peritext MPNet page classifier, run as its card says. Its folder holds code."""
 
 import functools
-import hashlib
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -22,9 +21,7 @@ TOKENS, PAGES_AT_ONCE = 256, 8
 def code_digest(folder: Path) -> str:
     """Of the code, and of the settings that say which code is run."""
     files = sorted(path for path in folder.iterdir() if path.suffix in (".py", ".json"))
-    return hashlib.sha256(
-        "".join(path.name + sha256_of(path) for path in files).encode()
-    ).hexdigest()
+    return sha256_of("".join(path.name + sha256_of(path) for path in files))
 
 
 @functools.lru_cache(maxsize=1)

@@ -1,6 +1,5 @@
 """Fine-tuning on folders of labelled photographs, with no database."""
 
-import hashlib
 import json
 from collections.abc import Sequence
 from pathlib import Path
@@ -9,6 +8,7 @@ from tqdm import tqdm
 
 from pageimprover import installed, model, pipeline
 from pageimprover.checksums import sha256_of
+from pageimprover.drafts import whole_or_not_at_all
 from pageimprover.errors import PageImproverError
 from pageimprover.evaluating.trials import LabelledBook
 from pageimprover.training import tuning
@@ -45,7 +45,7 @@ def tune(books: Sequence[LabelledBook], base: Path, out: Path, device: str) -> N
             ],
         ]
     )
-    rounds = out / f"rounds-{hashlib.sha256(run.encode()).hexdigest()[:16]}"
+    rounds = out / f"rounds-{sha256_of(run)[:16]}"
     rounds.mkdir(parents=True, exist_ok=True)
     decoder = geometry.decoder
     for done in tqdm(range(ROUNDS), "Training", disable=None):
@@ -53,7 +53,7 @@ def tune(books: Sequence[LabelledBook], base: Path, out: Path, device: str) -> N
             tuned = tuning.tune_round(
                 geometry, decoder, spreads, lambda s: (pipeline.look_at(geometry, s[0]), s[1]), done
             )
-            path.with_suffix(".partial").write_bytes(tuned.graph)
-            path.with_suffix(".partial").replace(path)
+            with whole_or_not_at_all(path) as draft:
+                draft.write_bytes(tuned.graph)
         decoder = geometry.decoder_from(path.read_bytes())
     tuning.write_model(base, decoder.graph, {"books": [book.name for book in books]}, out)

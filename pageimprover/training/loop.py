@@ -8,6 +8,7 @@ import torch
 from torch import Tensor, nn
 from tqdm import tqdm
 
+from pageimprover.drafts import whole_or_not_at_all
 from pageimprover.errors import PageImproverError
 from pageimprover.training.batches import Steps, batches
 
@@ -71,7 +72,6 @@ def train(
                 "optimiser": optimiser.state_dict(),
                 "schedule": schedule.state_dict(),
             }
-            unfinished = checkpoint.with_suffix(".partial")
-            torch.save(state, unfinished)
-            unfinished.replace(checkpoint)
+            with whole_or_not_at_all(checkpoint) as draft:
+                torch.save(state, draft)
     network.cpu().eval()

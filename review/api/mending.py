@@ -12,13 +12,14 @@ from accounts.access import person
 from accounts.api_tools import number, validated
 from accounts.models import User
 from books import order
-from books.api.uploads import Files, OneFile, book_in_care
+from books.api.uploads import Files, OneFile
+from books.lookups import book_in_care
 from books.models import Book, Spread
 from books.receiving import named
 from pageimprover.limits import LONGEST_NAME, MOST_SPREADS
 from review import mending, questions
 from review.models import Question
-from work.selectors import visible_books
+from work.lookups import book_in_sight
 
 NEEDS = {
     "turn": ["quarters"],
@@ -114,7 +115,7 @@ def replace(request: Request, pk: int) -> Response:
 @extend_schema(responses=QuestionSerializer(many=True))
 @api_view(["GET"])
 def questions_of_book(request: Request, pk: int) -> Response:
-    book = get_object_or_404(visible_books(person(request)), pk=pk)
+    book = book_in_sight(request, pk)
     return Response(QuestionSerializer(book.questions.all(), many=True).data)
 
 

@@ -5,19 +5,17 @@ from django.http import Http404
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers, status
 from rest_framework.decorators import api_view, permission_classes
-from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.access import IsSupervisor, SupervisorsWrite, person
 from accounts.api_tools import shape, validated
-from books.models import Book
 from review import audits, budget, figures, sheet, sign_off
 from review.api import inputs, shapes
 from review.models import Audit, Decision
 from work.assignment import assign
+from work.lookups import book_in_sight
 from work.models import Kind, Queue
-from work.selectors import visible_books
 
 
 class AuditSerializer(serializers.ModelSerializer):
@@ -39,14 +37,10 @@ class DecisionSerializer(serializers.ModelSerializer):
         fields = ["by", "created_at", "approved", "stands", "note", "audit"]
 
 
-def _book(request: Request, pk: int) -> Book:
-    return get_object_or_404(visible_books(person(request)), pk=pk)
-
-
 @extend_schema(parameters=[inputs.SheetView], responses=shape(list[shapes.SheetEntry]))
 @api_view(["GET"])
 def pages(request: Request, pk: int) -> Response:
-    book, view = _book(request, pk), validated(inputs.SheetView, request.query_params)
+    book, view = book_in_sight(request, pk), validated(inputs.SheetView, request.query_params)
     return Response([_entry_payload(entry) for entry in sheet.entries(book, **view)])
 
 
@@ -58,7 +52,7 @@ def pages(request: Request, pk: int) -> Response:
 @api_view(["GET", "PUT"])
 @permission_classes([SupervisorsWrite])
 def queue(request: Request, pk: int, kind: str) -> Response:
-    book = _book(request, pk)
+    book = book_in_sight(request, pk)
     if kind not in Kind.values:
         raise Http404
     if request.method == "PUT":
@@ -74,7 +68,7 @@ def queue(request: Request, pk: int, kind: str) -> Response:
 @api_view(["GET", "POST"])
 @permission_classes([SupervisorsWrite])
 def audit(request: Request, pk: int) -> Response:
-    book = _book(request, pk)
+    book = book_in_sight(request, pk)
     if request.method == "GET":
         return Response(AuditSerializer(book.audits.order_by("-id"), many=True).data)
     started = audits.start(person(request), book, **validated(inputs.Sample, request.data))
@@ -86,7 +80,7 @@ def audit(request: Request, pk: int) -> Response:
 @api_view(["GET", "POST"])
 @permission_classes([SupervisorsWrite])
 def decisions(request: Request, pk: int) -> Response:
-    book = _book(request, pk)
+    book = book_in_sight(request, pk)
     if request.method == "GET":
         return Response(DecisionSerializer(book.decisions.select_related("audit"), many=True).data)
     made = sign_off.decide(person(request), book, **validated(inputs.SignOff, request.data))
