@@ -9,11 +9,11 @@ import numpy as np
 
 from pageimprover.arrays import Array, Pixels
 
-PHOTOGRAPH_LONGEST, PAGE_LONGEST = 1100, 640
+PHOTOGRAPH_LONGEST, PAGE_LONGEST = 720, 440
 PHOTOGRAPH_POINTS, PAGE_POINTS = 2400, 700
-CANDIDATES = 3
+CANDIDATES = 6
 
-_DIMENSIONS, _NEIGHBOURS, _KD_FOREST = 40, 4, 1
+_DIMENSIONS, _NEIGHBOURS, _KD_FOREST, _LEAST_WEIGHT = 40, 4, 1, 0.15
 
 
 @dataclass(frozen=True)
@@ -40,6 +40,16 @@ class Keypoints:
         kept = np.zeros((0, 128)) if descriptors is None else descriptors
         return cls(places.astype(np.float32), kept.astype(np.uint8), np.array(size))
 
+    def paired_with(self, other: Self) -> Array:
+        """Own and other indices, by comparing each with each: surer than the index, and slower."""
+        if len(other.places) < 2:
+            return np.zeros((2, 0), int)
+        nearest = cv2.BFMatcher().knnMatch(
+            self.descriptors.astype(np.float32), other.descriptors.astype(np.float32), 2
+        )
+        clear = [(a.queryIdx, a.trainIdx) for a, b in nearest if a.distance < 0.8 * b.distance]
+        return np.array(clear, int).reshape(-1, 2).T
+
 
 class Index:
     """Asking it takes about as long for a thousand photographs as for ten."""
@@ -59,16 +69,23 @@ class Index:
             cv2.setRNGSeed(0)
             self._forest = cv2.flann.Index(self._points, {"algorithm": _KD_FOREST, "trees": 2})
 
-    def candidates(self, page: Keypoints) -> list[int]:
-        """A keypoint that many photographs share, as a ruled line is, has almost no vote."""
+    def candidates(self, page: Keypoints) -> dict[int, Array]:
+        """The likeliest photographs first, each with the pairs of keypoints that speak for it."""
         if not self._forest:
-            return []
-        found, distances = self._forest.knnSearch(
-            self._reduced(page), _NEIGHBOURS, params={"checks": 96}
+            return {}
+        nearest, distances = self._forest.knnSearch(
+            self._reduced(page), _NEIGHBOURS, params={"checks": 40}
         )
+        # A keypoint that many photographs share, as a ruled line is, has almost no vote.
         weights = 1 - distances[:, :-1] / np.maximum(distances[:, -1:], 1e-6)
-        votes = np.bincount(self._owners[found[:, :-1].astype(int)].ravel(), weights.ravel() ** 2)
-        return np.argsort(-votes, kind="stable")[:CANDIDATES].tolist()
+        found = np.asarray(nearest[:, :-1], int)
+        owners = self._owners[found]
+        votes = np.bincount(owners.ravel(), weights.ravel() ** 2)
+        pairs = {}
+        for owner in np.argsort(-votes, kind="stable")[:CANDIDATES].tolist():
+            own, rank = np.nonzero((owners == owner) & (weights > _LEAST_WEIGHT))
+            pairs[owner] = np.array([own, found[own, rank] - self._owners.searchsorted(owner)])
+        return pairs
 
     def _reduced(self, keypoints: Keypoints) -> Array:
         return np.einsum("pi,io->po", np.sqrt(keypoints.descriptors, dtype=np.float32), self._axes)

@@ -14,7 +14,8 @@ from pageimprover.recovering.keypoints import PHOTOGRAPH_LONGEST, Keypoints
 
 LEAST_INLIERS, LEAST_SPREAD, MOST_STRETCH = 14, 0.03, 0.25
 LEAST_AGREEMENT, MOST_RESIDUAL_PX = 0.85, 1.0
-FINE_LONGEST, CELL = 1400, 48
+FINE_LONGEST, CELL, RIM = 1400, 48, 8
+UNLIKE_ANY = "No photograph is like it."
 
 
 class RejectedError(PageImproverError):
@@ -54,20 +55,10 @@ def _flat_border(grey: Pixels) -> tuple[int, bool]:
     return edge, bool(is_long and inner[:, across[0] : across[-1]].mean() > 0.85)
 
 
-def match_roughly(page: Keypoints, photograph: Keypoints) -> Match:
-    if len(photograph.places) < LEAST_INLIERS:
-        raise RejectedError("No photograph is like it.")
-    pairs = cv2.BFMatcher().knnMatch(
-        page.descriptors.astype(np.float32), photograph.descriptors.astype(np.float32), 2
-    )
-    good = [
-        (best.queryIdx, best.trainIdx)
-        for best, second in pairs
-        if best.distance < 0.8 * second.distance
-    ]
-    if len(good) < LEAST_INLIERS:
-        raise RejectedError("No photograph is like it.")
-    own, theirs = np.transpose(good)
+def match_roughly(page: Keypoints, photograph: Keypoints, pairs: Array) -> Match:
+    own, theirs = pairs
+    if len(own) < LEAST_INLIERS:
+        raise RejectedError(UNLIKE_ANY)
     tolerance = 2.5 * max(photograph.size.max() / PHOTOGRAPH_LONGEST, 1)
     view, is_inlier = cv2.estimateAffine2D(
         page.places[own],
@@ -77,7 +68,7 @@ def match_roughly(page: Keypoints, photograph: Keypoints) -> Match:
     )
     inliers = page.places[own][is_inlier.ravel() > 0] if view is not None else page.places[:0]
     if len(inliers) < LEAST_INLIERS:
-        raise RejectedError("No photograph is like it.")
+        raise RejectedError(UNLIKE_ANY)
     if cv2.contourArea(cv2.convexHull(inliers)) < LEAST_SPREAD * page.size.prod():
         raise RejectedError(
             "Only a small part of it is found in a photograph, too little to fix its corners."
@@ -102,10 +93,12 @@ def match_closely(page: Pixels, photograph: Photograph, rough: Match) -> Match:
     own = _ink(cv2.resize(page, size, interpolation=cv2.INTER_AREA))
     frame = (UNIT_SQUARE * size).astype(np.float32)
     grey = Photograph(cv2.cvtColor(photograph.pixels, cv2.COLOR_BGR2GRAY), photograph.size)
+    cells = _inked_cells(own)
+    places = (cells + CELL / 2).astype(np.float32)
     for reach in (6, 2):
         view = view_between(frame, corners)
         seen = _ink(cut(grey, Quadrilateral.fit(corners), size, cv2.INTER_LINEAR))
-        places, shifts, likeness = _follow(own, seen, reach)
+        shifts, likeness = _follow(own, seen, cells, reach)
         is_found = likeness > 0.6
         if is_found.sum() < LEAST_INLIERS / 2:
             raise RejectedError(
@@ -146,46 +139,35 @@ def _ink(grey: Pixels) -> Array:
     return cv2.GaussianBlur(levels, (0, 0), 1) - cv2.blur(levels, (15, 15))
 
 
-def _follow(own: Array, seen: Array, reach: int) -> tuple[Array, Array, Array]:
-    """For each inked cell: its middle, the exact shift at which it fits best, and how well."""
-    # Cells of ruled lines alone would fit any page of the same ledger, and slide along the lines.
-    texture = cv2.cornerMinEigenVal(own, CELL - 1)
-    starts = [
-        (x, y)
-        for y in range(8, len(own) - CELL - 8, CELL)
-        for x in range(8, own.shape[1] - CELL - 8, CELL)
-    ]
-    strengths = np.array([texture[y + CELL // 2, x + CELL // 2] for x, y in starts] or [0])
-    found = [np.zeros((0, 5))]
-    for (x, y), strength in zip(starts, strengths, strict=False):
-        if strength > 0.15 * np.percentile(strengths, 95):
-            around = seen[y - reach : y + CELL + reach, x - reach : x + CELL + reach]
-            scores = cv2.matchTemplate(
-                around, own[y : y + CELL, x : x + CELL], cv2.TM_CCOEFF_NORMED
-            )
-            row, column = np.clip(np.unravel_index(scores.argmax(), scores.shape), 1, 2 * reach - 1)
-            fine = (
-                _peak(scores[row, column - 1 : column + 2]),
-                _peak(scores[row - 1 : row + 2, column]),
-            )
-            found.append(
-                np.array(
-                    [
-                        [
-                            x + CELL / 2,
-                            y + CELL / 2,
-                            column - reach + fine[0],
-                            row - reach + fine[1],
-                            scores[row, column],
-                        ]
-                    ]
-                )
-            )
-    table = np.vstack(found).astype(np.float32)
-    return table[:, :2], table[:, 2:4], table[:, 4]
-
-
-def _peak(three: Array) -> float:
-    return float(
-        np.clip((three[2] - three[0]) / max(2 * (2 * three[1] - three[0] - three[2]), 1e-6), -1, 1)
+def _inked_cells(ink: Array) -> Array:
+    """The top left corner of each. Ruled lines alone would fit any page of the same ledger."""
+    rows, columns = ((length - 2 * RIM) // CELL for length in ink.shape)
+    if min(rows, columns) < 1:
+        return np.zeros((0, 2), int)
+    inner = ink[RIM : RIM + rows * CELL, RIM : RIM + columns * CELL]
+    across, down = cv2.Sobel(inner, -1, 1, 0), cv2.Sobel(inner, -1, 0, 1)
+    xx, xy, yy = (
+        cv2.resize(product, (columns, rows), interpolation=cv2.INTER_AREA)
+        for product in (across * across, across * down, down * down)
     )
+    # The lesser eigenvalue of the gradients, which is large only where they run both ways.
+    texture = xx + yy - np.hypot(xx - yy, 2 * xy)
+    return np.argwhere(texture > 0.15 * np.percentile(texture, 95))[:, ::-1] * CELL + RIM
+
+
+def _follow(own: Array, seen: Array, cells: Array, reach: int) -> tuple[Array, Array]:
+    """For each cell: the exact shift at which it fits best, and how well."""
+    scores = np.zeros((len(cells), 2 * reach + 1, 2 * reach + 1), np.float32)
+    for score, (x, y) in zip(scores, cells.tolist(), strict=True):
+        around = seen[y - reach : y + CELL + reach, x - reach : x + CELL + reach]
+        score[:] = cv2.matchTemplate(around, own[y : y + CELL, x : x + CELL], cv2.TM_CCOEFF_NORMED)
+    best = scores.reshape(len(cells), (2 * reach + 1) ** 2).argmax(axis=1)
+    row, column = np.clip(np.divmod(best, 2 * reach + 1), 1, 2 * reach - 1)
+    each, beside = np.arange(len(cells)), np.array([[-1], [0], [1]])
+    across = column + _peak(*scores[each, row, column + beside])
+    down = row + _peak(*scores[each, row + beside, column])
+    return (np.column_stack([across, down]) - reach).astype(np.float32), scores[each, row, column]
+
+
+def _peak(before: Array, middle: Array, after: Array) -> Array:
+    return np.clip((after - before) / np.maximum(2 * (2 * middle - before - after), 1e-6), -1, 1)

@@ -1,9 +1,9 @@
 """Finds each finished page among the photographs. What it has worked out is kept, so it resumes."""
 
-import hashlib
+import itertools
 import json
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -14,17 +14,22 @@ from safetensors import numpy as arrays
 from tqdm import tqdm
 
 from pageimprover import model, photographs
-from pageimprover.arrays import Pixels
-from pageimprover.crops import LEFT, RIGHT, Rectangle
+from pageimprover.arrays import Array, Pixels
+from pageimprover.checksums import sha256_of
+from pageimprover.crops import LEFT, PAGE, RIGHT, Rectangle
+from pageimprover.drafts import whole_or_not_at_all
 from pageimprover.errors import UnreadablePhotographError
 from pageimprover.parallel import map_in_order
 from pageimprover.photographs import Photograph
-from pageimprover.pipeline import locate
+from pageimprover.pipeline import locate, look_at
 from pageimprover.recovering import keypoints, matching
 from pageimprover.recovering.keypoints import Index, Keypoints
-from pageimprover.recovering.matching import RejectedError
+from pageimprover.recovering.matching import Match, RejectedError
 
 LEAST_PAGE_POINTS = 30
+
+Pairings = dict[int, Array]
+"""For each photograph's index, the keypoints of a page and those of it that they are like."""
 
 
 @dataclass(frozen=True)
@@ -57,10 +62,17 @@ class Recovery:
                 )
             )
 
-        return _one_to_a_side(list(_each(outcome, list(pages), "Finding pages")))
+        found = _one_to_a_side(list(_each(outcome, list(pages), "Finding pages")))
+        return list(map_in_order(self._with_side, found))
 
-    def candidates(self, page: Keypoints) -> Iterable[int]:
-        return self._index.candidates(page)
+    def attempts(self, page: Keypoints) -> Iterator[Pairings]:
+        """The index's own pairs settle most pages. The rest get a closer look at more shots."""
+        candidates = self._index.candidates(page)
+        yield dict(itertools.islice(candidates.items(), 1))
+        yield self.paired(page, candidates)
+
+    def paired(self, page: Keypoints, shots: Iterable[int]) -> Pairings:
+        return {index: page.paired_with(self._keypoints[index]) for index in shots}
 
     def _describe(self, name: str) -> Keypoints:
         def compute() -> bytes:
@@ -86,25 +98,37 @@ class Recovery:
         own = Keypoints.of(page, page.shape[::-1], keypoints.PAGE_LONGEST, keypoints.PAGE_POINTS)
         if len(own.places) < LEAST_PAGE_POINTS:
             return Outcome(name, "It is blank, or nearly so.")
-        reasons, rough = [], []
-        for index in self.candidates(own):
+        for pairings in self.attempts(own):
             try:
-                rough.append(
-                    (matching.match_roughly(own, self._keypoints[index]), self._names[index])
+                shot, match = self._best_match(page, own, pairings)
+            except RejectedError as error:
+                reason = str(error)
+                continue
+            facts = {**asdict(match), "corners": Rectangle.fit(match.corners).as_list()}
+            return Outcome(name, photograph=shot, **facts)
+        return Outcome(name, reason)
+
+    def _best_match(self, page: Pixels, own: Keypoints, pairings: Pairings) -> tuple[str, Match]:
+        reasons, rough = [], {}
+        for index, pairs in pairings.items():
+            try:
+                rough[self._names[index]] = matching.match_roughly(
+                    own, self._keypoints[index], pairs
                 )
             except RejectedError as error:
                 reasons.append(str(error))
         if not rough:
-            return Outcome(name, reasons[0] if reasons else "No photograph is like it.")
-        match, shot = max(rough, key=lambda pair: pair[0].inliers)
+            raise RejectedError(reasons[0] if reasons else matching.UNLIKE_ANY)
+        shot = max(rough, key=lambda name: rough[name].inliers)
         photograph = _read(self.shots[shot], 2 * matching.FINE_LONGEST)
-        try:
-            close = matching.match_closely(page, photograph, match)
-        except RejectedError as error:
-            return Outcome(name, str(error))
-        crop = Rectangle.fit(close.corners)
-        facts = {**asdict(close), "corners": crop.as_list()}
-        return Outcome(name, photograph=shot, side=_side_of(crop, photograph), **facts)
+        return shot, matching.match_closely(page, photograph, rough[shot])
+
+    def _with_side(self, found: Outcome) -> Outcome:
+        """Only a page with no partner in its photograph needs the model to say which it is."""
+        if found.side or found.reason:
+            return found
+        leaves = look_at(model.load(), self.shots[found.photograph]).leaves.crops
+        return replace(found, side=_side_of(Rectangle.fit(found.corners), leaves))
 
 
 def labels_of(outcomes: Iterable[Outcome]) -> dict[str, dict[str, Any]]:
@@ -115,10 +139,9 @@ def labels_of(outcomes: Iterable[Outcome]) -> dict[str, dict[str, Any]]:
     return dict(sorted(labels.items()))
 
 
-def _side_of(crop: Rectangle, photograph: Photograph) -> str:
-    leaves = model.load().look(photograph.reduced(photographs.WORKING_LONGEST)).leaves.crops
+def _side_of(crop: Rectangle, leaves: Mapping[str, Rectangle]) -> str:
     if LEFT in leaves and crop.width > 0.75 * (leaves[LEFT].width + leaves[RIGHT].width):
-        return "page"
+        return PAGE
     return min(leaves, key=lambda side: abs(leaves[side].centre_x - crop.centre_x))
 
 
@@ -163,12 +186,11 @@ def _grey(picture: Photograph) -> Pixels:
 
 def _signature(paths: Iterable[Path], *more: str) -> str:
     facts = [(str(path), (s := locate(path)[0].stat()).st_size, s.st_mtime_ns) for path in paths]
-    return hashlib.sha256(repr([facts, more]).encode()).hexdigest()
+    return sha256_of(repr([facts, more]))
 
 
 def _kept(path: Path, compute: Callable[[], bytes]) -> bytes:
     if not path.exists():
-        draft = path.with_suffix(".partial")
-        draft.write_bytes(compute())
-        draft.replace(path)
+        with whole_or_not_at_all(path) as draft:
+            draft.write_bytes(compute())
     return path.read_bytes()
