@@ -5,6 +5,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
 from pageimprover.neighbours import deviations_px
 from pageimprover.predictions import Prediction, Side
 
@@ -26,7 +28,7 @@ SIGNALS = {
     ),
     "blur": Signal(150, "The model is unsure where an edge lies, by about {} px."),
     "gap": Signal(90, "The general model and the one adapted to this book are {} px apart."),
-    "deviation": Signal(180, "Its size or angle differs from the pages around it by {} px."),
+    "deviation": Signal(120, "Its size or angle strays from the pages around it by {} px."),
 }
 
 
@@ -57,7 +59,9 @@ def doubts_about(book: Sequence[Prediction]) -> list[dict[str, Doubt]]:
     for name, sides in by_side.items():
         # A book's two covers are not each other's neighbours.
         are_usual = len(sides) > len(book) / 2
-        deviations = deviations_px([side.crop for side in sides.values()])
+        apart = np.array(deviations_px([side.crop for side in sides.values()]))
+        # A camera in the hand gives each page another size, and that is no fault.
+        deviations = np.maximum(apart - 2 * np.median(apart), 0).tolist()
         for (index, side), deviation in zip(sides.items(), deviations, strict=True):
             weighed.append((*_weigh(book[index], side, deviation * are_usual), index, name))
     doubts: list[dict[str, Doubt]] = [{} for _ in book]

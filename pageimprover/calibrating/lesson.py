@@ -52,7 +52,9 @@ def blend(plain: Prediction, adapted: Prediction, trust: float) -> Prediction:
     for name, side in chosen.sides.items():
         rival = other.sides[name]
         if side.found and rival.found:
-            side = side.with_signals(gap=worst_corner_px(side.crop, rival.crop))
+            # An edge that people draw inside the leaf has nothing to be sharp by.
+            blur = min(each.signals.get("blur", 0) for each in (side, rival))
+            side = side.with_signals(gap=worst_corner_px(side.crop, rival.crop), blur=blur)
             side = side.towards(rival, 1 - trust) if trust else side
         sides[name] = side
     return replace(chosen, sides=sides)

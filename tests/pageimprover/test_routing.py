@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from pageimprover import model
+from pageimprover.calibrating.lesson import blend
 from pageimprover.calibrating.picks import Candidate, suggest, where_it_changes
 from pageimprover.crops import Rectangle, passes
 from pageimprover.framing import View
@@ -103,3 +104,13 @@ def test_the_gpu_code_gives_the_same_features_in_batches(folder):
     for tile, stages in zip(tiles, map_in_order(shared, tiles), strict=True):
         for found, wanted in zip(stages, geometry.run_trunk(tile), strict=True):
             assert np.abs(found - wanted).mean() < 0.03 * np.abs(wanted).mean()
+
+
+def test_pages_that_all_differ_in_size_are_not_routed_for_it():
+    scales = np.random.default_rng(0).uniform(0.8, 1.2, 40)
+    book = [single(Rectangle(250, 350, 400 * scale, 600 * scale)) for scale in scales]
+    assert sum(each["page"].is_routed() for each in doubts_about(book)) <= 4
+
+
+def test_an_edge_drawn_inside_the_leaf_is_not_routed_for_its_blur():
+    assert blend(single(blur=20), single(blur=400), 1).side("page").signals["blur"] == 20
