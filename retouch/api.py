@@ -7,7 +7,6 @@ from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.decorators import api_view
-from rest_framework.generics import get_object_or_404
 from rest_framework.request import Request
 from rest_framework.response import Response
 
@@ -20,7 +19,7 @@ from pageimprover.errors import PageImproverError
 from pageimprover.photographs import Photograph
 from pageimprover.retouching.patches import BRUSHES
 from retouch import masks, services
-from work.selectors import visible_spreads
+from work.lookups import spread_in_sight
 
 MOST_STROKES, MOST_POINTS, WIDEST_BRUSH = 2000, 20_000, 1000
 PREVIEW_LONGEST = 1400
@@ -42,6 +41,12 @@ class Stroke(serializers.Serializer):
 
 class Decisions(serializers.Serializer):
     accepted = serializers.ListField(child=number(), max_length=10_000, default=list)
+    whole = serializers.ListField(
+        child=number(),
+        max_length=10_000,
+        default=list,
+        help_text="The accepted marks that also lose the ink which might be print.",
+    )
     strokes = serializers.ListField(child=Stroke(), max_length=MOST_STROKES, default=list)
 
 
@@ -59,7 +64,7 @@ class Preview(Decisions):
 @extend_schema(request=SavedDecisions, responses=shape(dict[str, Any]))
 @api_view(["GET", "POST"])
 def marks(request: Request, pk: int) -> Response:
-    spread = get_object_or_404(visible_spreads(person(request)), pk=pk)
+    spread = spread_in_sight(request, pk)
     if request.method == "POST":
         services.save(person(request), spread, **validated(SavedDecisions, request.data))
     sheet = services.Sheet.of(spread)
@@ -69,6 +74,7 @@ def marks(request: Request, pk: int) -> Response:
             "author": str(r.author),
             "at": r.created_at,
             "accepted": r.accepted,
+            "whole": r.whole,
             "strokes": sheet.strokes_of(r),
         }
         for r in sheet.marks.revisions.select_related("author")
@@ -84,7 +90,7 @@ def marks(request: Request, pk: int) -> Response:
 def preview(request: Request, pk: int) -> HttpResponse:
     """A part of the photograph as these decisions would leave it. Nothing is saved."""
     spread, sent = (
-        get_object_or_404(visible_spreads(person(request)), pk=pk),
+        spread_in_sight(request, pk),
         validated(Preview, request.data),
     )
     left, top, width, height = sent.pop("box")

@@ -27,6 +27,7 @@ class Retouching(models.Model):
     author = models.ForeignKey(User, models.PROTECT, related_name="+", db_index=False)
     created_at = models.DateTimeField(auto_now_add=True)
     accepted = models.JSONField(help_text="The indices of the proposed marks that are removed.")
+    whole = models.JSONField(default=list, help_text="Those removed with their doubtful ink.")
     strokes = models.JSONField()
     mask = models.FileField(max_length=200, blank=True, help_text="Named after its SHA-256.")
     mask_bytes = models.PositiveIntegerField(default=0)

@@ -1,7 +1,7 @@
 """An operator's decisions about marks."""
 
-import hashlib
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from books import changes, storage
 from books.errors import ConflictError
 from books.models import Spread
 from pageimprover.arrays import Array
+from pageimprover.checksums import sha256_of
 from pageimprover.errors import PageImproverError
 from pageimprover.retouching.patches import Patch, encode_png, layer_of, turned_stroke
 from retouch.models import Marks, Retouching
@@ -21,6 +22,7 @@ from work import items
 from work.models import Kind, State
 
 Stroke = dict[str, Any]
+_content = attrgetter("revision", "author", "accepted", "whole", "strokes")
 
 
 @dataclass(frozen=True)
@@ -55,10 +57,12 @@ class Sheet:
             for stroke in decided.strokes
         ]
 
-    def layer(self, accepted: list[int], strokes: list[Stroke]) -> Array:
+    def layer(self, accepted: list[int], whole: list[int], strokes: list[Stroke]) -> Array:
         patches = self.patches
         if not set(accepted) <= set(range(len(patches))):
             raise PageImproverError(_("This spread has no such mark."))
+        for index in set(whole) & set(accepted):
+            patches[index] = replace(patches[index], mask=patches[index].whole)
         return layer_of(self.spread.size, (patches[index] for index in accepted), strokes)
 
 
@@ -68,17 +72,24 @@ def save(
     picture: str,
     revision: int,
     accepted: list[int],
+    whole: list[int],
     strokes: list[Stroke],
 ) -> None:
     """Proposed marks that are not `accepted` stay on the page."""
     sheet, accepted = Sheet.of(spread), sorted(set(accepted))
+    whole = sorted(set(whole) & set(accepted))
     unturned = [turned_stroke(stroke, spread.size, -spread.turn) for stroke in strokes]
     made = Retouching(
-        marks=sheet.marks, revision=revision + 1, author=author, accepted=accepted, strokes=unturned
+        marks=sheet.marks,
+        revision=revision + 1,
+        author=author,
+        accepted=accepted,
+        whole=whole,
+        strokes=unturned,
     )
-    if (layer := sheet.layer(accepted, strokes)).any():
+    if (layer := sheet.layer(accepted, whole, strokes)).any():
         png = encode_png(np.ascontiguousarray(np.rot90(layer, spread.turn)))
-        name = f"masks/{spread.book_id}/{hashlib.sha256(png).hexdigest()}.png"
+        name = f"masks/{spread.book_id}/{sha256_of(png)}.png"
         storage.write(name, png)
         made.mask, made.mask_bytes = name, len(png)
     with transaction.atomic():
@@ -86,12 +97,7 @@ def save(
         if not picture == spread.picture == Spread.objects.get(pk=spread.pk).picture:
             raise ConflictError(_("The photograph was turned or replaced after you opened it."))
         newest = sheet.marks.revisions.last()
-        if newest and (newest.revision, newest.author, newest.accepted, newest.strokes) == (
-            made.revision,
-            author,
-            accepted,
-            unturned,
-        ):
+        if newest and _content(newest) == _content(made):
             return
         if revision != (newest.revision if newest else 0):
             raise ConflictError(

@@ -18,7 +18,7 @@ from pageimprover.rendering.typesetting import find_dots
 from pageimprover.retouching.labels import IGNORE, REMOVE
 from pageimprover.retouching.patches import layer_of
 from pageimprover.retouching.proposing import PAGE_LONGEST, VETO_FILE, WEIGHTS_FILE, MarkModel
-from pageimprover.training.mark_examples import PRINTED, label_of, lift_stamps, typeset_page
+from pageimprover.training.mark_sources import PRINTED, label_of, lift_stamps, typeset_page
 from pageimprover.training.sources import Picture, is_left_out, pictures_in
 
 ARABIC_SCRIPT = ("arabic", "persian", "urdu")

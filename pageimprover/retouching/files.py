@@ -1,5 +1,6 @@
-"""Retouches one page from file to file."""
+"""Retouches pages from file to file."""
 
+from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -7,12 +8,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 from PIL import Image
+from tqdm import tqdm
 
 from pageimprover import photographs
 from pageimprover.arrays import Array
-from pageimprover.errors import PageImproverError
+from pageimprover.errors import PageImproverError, UnreadablePhotographError
 from pageimprover.finishing import encoding
 from pageimprover.finishing.tones import in_eight_bits
+from pageimprover.parallel import map_in_order
 from pageimprover.photographs import Photograph
 from pageimprover.retouching import proposing
 from pageimprover.retouching.filling import rebuild
@@ -35,6 +38,22 @@ def retouch_file(
     _write(replace(page, pixels=rebuild(page.pixels, removed)), out, _ppi_of(source))
     if mask_out:
         _write(Photograph.from_array(removed * np.uint8(255)), mask_out, None)
+
+
+def retouch_files(pages: Mapping[str, Path], out: Path, model: Path | None) -> list[str]:
+    """Each gets `.png` after its name, so that no other pixel changes. Gives what went wrong."""
+    if out.exists() and (out.is_file() or any(out.iterdir())):
+        raise PageImproverError(f"{out} is not an empty folder. Choose another.")
+
+    def retouch(name: str) -> str:
+        try:
+            retouch_file(pages[name], out / f"{name}.png", None, None, model)
+        except UnreadablePhotographError as error:
+            return f"{name}: {error}"
+        return ""
+
+    done = tqdm(map_in_order(retouch, pages), "Retouching", len(pages), disable=None)
+    return list(filter(None, done))
 
 
 def _read_mask(path: Path, page: Photograph) -> Array:

@@ -9,8 +9,10 @@ from pageimprover.retouching.patches import Patch
 
 SURE, LIKELY, POSSIBLE = 0.9, 0.5, 0.25
 ZONE_FROM, ZONE_CELLS, SHARE_OF_PRINT, NOISE = 0.3, 9, 0.4, 0.02
-LEAST_ANGLE, SHARE_IN_ZONE, SHARE_OUTSIDE = 0.14, 0.25, 0.35
+LEAST_ANGLE, SHARE_IN_ZONE, SHARE_OUTSIDE = 0.11, 0.3, 0.5
 DOT_CELLS, SURELY_PRINT, WIDE_ZONE_CELLS = 4, 0.75, 18
+FRINGE, WASH_CELLS, DENSEST_WASH = 0.08, 7, 0.7
+BLED, BLED_CELLS = 0.3, 12
 _LEAST_SAMPLE = 20
 
 
@@ -24,6 +26,8 @@ class Guard:
         letters = self._print > LIKELY
         self._zone = (_grown(letters, ZONE_CELLS) & (zone > ZONE_FROM)) | (zone > SURE)
         self._wide_zone = _grown(letters, WIDE_ZONE_CELLS) | self._zone
+        broad = cv2.morphologyEx(self._inks, cv2.MORPH_OPEN, np.ones((WASH_CELLS,) * 2, np.uint8))
+        self._wash = np.minimum(broad, DENSEST_WASH) * (self._mark > LIKELY)[..., None]
         self._scale = np.divide(page.shape[1::-1], small.shape[1::-1])
 
     def patch(self, group: Array) -> Patch:
@@ -42,11 +46,13 @@ class Guard:
             )
 
         darkness = density(part, enlarged(self._paper))
+        # Print stands out from a stain as it does from paper, whatever their colours.
+        strokes = np.maximum(darkness - (wash := enlarged(self._wash)), 0)
         own, in_zone = self._mark_density(group), enlarged(self._zone) > 0
         is_print = np.zeros(in_zone.shape, bool)
         for ink in self._print_densities(group, own):
             # Densities add up, so print under a mark is as dense as bare print in every channel.
-            is_dense = (darkness - SHARE_OF_PRINT * ink).min(axis=2) >= -NOISE
+            is_dense = (strokes - SHARE_OF_PRINT * ink).min(axis=2) >= -NOISE
             if _angle(own, ink) < LEAST_ANGLE:
                 # Colour cannot tell these two inks apart, so whatever lies near print stays.
                 is_near = enlarged(self._wide_zone) > 0
@@ -56,9 +62,16 @@ class Guard:
                 is_print |= is_dense & (share >= np.where(in_zone, SHARE_IN_ZONE, SHARE_OUTSIDE))
                 is_print |= in_zone & (darkness >= SURELY_PRINT * ink).all(axis=2)
         # Print in another colour than its neighbours, such as a rubric, is known only to the U-Net.
-        is_print |= (enlarged(self._print) > LIKELY) & (darkness.max(axis=2) > 0.15)
-        marked = _grown(enlarged(self._mark * group) > POSSIBLE, cell)
-        return Patch(left, top, marked & ~_grown(is_print, cell / 2))
+        is_print |= (is_letter := (enlarged(self._print) > LIKELY) & (darkness.max(axis=2) > 0.15))
+        chance = enlarged(self._mark * group)
+        # A mark's soft fringe would show as a ghost, but bare paper beside it needs no mending.
+        is_fringe = _grown(chance > POSSIBLE, cell) & (darkness.max(axis=2) > FRINGE)
+        marked = (chance > LIKELY) | is_fringe
+        kept = _grown(is_print, cell / 2)
+        # In a stain, a speck that touches print may be a dot whose ink has run.
+        bled = _specks(darkness.max(axis=2) > BLED, BLED_CELLS * cell, touching=kept)
+        kept |= bled & (wash.max(axis=2) > FRINGE)
+        return Patch(left, top, marked & ~kept, marked & ~_grown(is_letter, cell / 2))
 
     def _mark_density(self, group: Array) -> Array:
         bare = group & (self._mark > SURE) & (self._print < LIKELY)
@@ -79,9 +92,12 @@ class Guard:
         return [ink / max(ink.max(), 1) for ink in found]
 
 
-def _specks(ink: Array, longest: float) -> Array:
-    _, pieces, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
-    return (stats[:, 2:4].max(axis=1) <= longest)[pieces.astype(int)]
+def _specks(ink: Array, longest: float, touching: Array | None = None) -> Array:
+    count, labels, stats, _ = cv2.connectedComponentsWithStats(ink.view(np.uint8))
+    pieces, is_speck = labels.astype(int), stats[:, 2:4].max(axis=1) <= longest
+    if touching is not None:
+        is_speck &= np.bincount(pieces[touching], minlength=count) > 0
+    return is_speck[pieces]
 
 
 def _angle(colours: Array, other: Array) -> Array:

@@ -20,6 +20,8 @@ class Patch:
     left: int
     top: int
     mask: Array
+    whole: Array
+    """With the ink that might be print. Only a person's own choice removes that."""
 
     @property
     def place(self) -> tuple[slice, slice]:
@@ -30,16 +32,25 @@ class Patch:
         """With its picture of `size`, clockwise."""
         if not quarters % 4:
             return self
-        once = type(self)(size[1] - self.top - len(self.mask), self.left, np.rot90(self.mask, -1))
+        once = type(self)(
+            size[1] - self.top - len(self.mask),
+            self.left,
+            np.rot90(self.mask, -1),
+            np.rot90(self.whole, -1),
+        )
         return once.turned(size[::-1], quarters - 1)
 
     def to_json(self) -> dict[str, Any]:
-        png = base64.b64encode(encode_png(self.mask * np.uint8(255))).decode()
-        return {"box": [self.left, self.top, *self.mask.shape[::-1]], "png": png}
+        png, whole = (
+            base64.b64encode(encode_png(mask * np.uint8(255))).decode()
+            for mask in (self.mask, self.whole)
+        )
+        return {"box": [self.left, self.top, *self.mask.shape[::-1]], "png": png, "whole": whole}
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Self:
-        return cls(data["box"][0], data["box"][1], decode_png(base64.b64decode(data["png"])) > 0)
+        mask, whole = (decode_png(base64.b64decode(data[key])) > 0 for key in ("png", "whole"))
+        return cls(data["box"][0], data["box"][1], mask, whole)
 
 
 def layer_of(

@@ -1,7 +1,6 @@
 """A U-Net says where marks are, on a small copy. Print is then guarded at full size."""
 
 import functools
-import hashlib
 import json
 from collections.abc import Callable, Iterable
 from pathlib import Path
@@ -11,6 +10,7 @@ import numpy as np
 
 from pageimprover import installed
 from pageimprover.arrays import Array, Pixels
+from pageimprover.checksums import sha256_of
 from pageimprover.crops import Rectangle
 from pageimprover.errors import ModelContractError
 from pageimprover.network.contract import TILES
@@ -22,12 +22,12 @@ from pageimprover.retouching.patches import Patch
 PAGE_LONGEST, SPREAD_LONGEST = 768, 1400
 WEIGHTS_FILE, VETO_FILE = "marks.onnx", "veto.json"
 
-LEAST_SURE_CELLS, GAP_CELLS = 110, 17
+MARK_CELLS, SPOT_CELLS, LEAST_SPOTS, GAP_CELLS = 200, 60, 4, 17
 
 
 class MarkModel:
     def __init__(self, weights: bytes) -> None:
-        self.digest = hashlib.sha256(weights).hexdigest()
+        self.digest = sha256_of(weights)
         self._session = start_session(weights)
 
     def propose_on(
@@ -59,7 +59,10 @@ class MarkModel:
         near = cv2.dilate((chances[0] > LIKELY).view(np.uint8), np.ones((GAP_CELLS,) * 2, np.uint8))
         count, groups = cv2.connectedComponents(near)
         is_sure = (chances[0] > SURE) & (chances[1] < LIKELY)
-        found = np.flatnonzero(np.bincount(groups[is_sure], minlength=count) >= LEAST_SURE_CELLS)
+        sizes = np.bincount(groups[is_sure], minlength=count)
+        # A lone spot is not worth a person's time, but many are foxing.
+        is_foxed = (sizes >= SPOT_CELLS).sum() >= LEAST_SPOTS
+        found = np.flatnonzero(sizes >= (SPOT_CELLS if is_foxed else MARK_CELLS))
         if not len(found):
             return []
         guard = Guard(in_full() if in_full else page, small, chances)
@@ -76,7 +79,7 @@ def _on_page(patch: Patch, origin: Array, corners: Array) -> Patch:
     left, top = np.add(origin, (patch.left, patch.top)).tolist()
     outline = np.rint(corners - (left, top)).astype(np.int32)
     page = cv2.fillPoly(np.zeros(patch.mask.shape, np.uint8), [outline], (1,))
-    return Patch(left, top, patch.mask & (page > 0))
+    return Patch(left, top, patch.mask & (page > 0), patch.whole & (page > 0))
 
 
 def load(folder: Path | None = None) -> MarkModel:
@@ -94,7 +97,7 @@ def _load(folder: Path) -> MarkModel:
         checked, erased, digest = veto["diacritics"], veto["erased"], veto["sha256"]
     except (OSError, ValueError, KeyError, TypeError) as error:
         raise ModelContractError(f"{folder} is not a folder of vetted weights: {error}") from error
-    if not checked or digest != hashlib.sha256(weights).hexdigest():
+    if not checked or digest != sha256_of(weights):
         raise ModelContractError(
             f"The weights in {folder} have not been put to the diacritic veto."
         )

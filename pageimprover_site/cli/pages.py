@@ -12,9 +12,12 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 
 @click.command()
-@click.argument("page", type=options.FILE)
+@click.argument("page", type=click.Path(exists=True, path_type=Path))
 @click.option(
-    "--out", type=NEW_FILE, required=True, help="PNG, TIFF or JP2 keep every other pixel."
+    "--out",
+    type=click.Path(path_type=Path),
+    required=True,
+    help="PNG, TIFF or JP2 keep every other pixel.",
 )
 @click.option("--mask", type=options.FILE, help="Remove what is white here, and propose nothing.")
 @click.option("--mask-out", type=NEW_FILE, help="Write the mask that was used.")
@@ -22,8 +25,16 @@ NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 def retouch(
     page: Path, out: Path, mask: Path | None, mask_out: Path | None, folder: Path | None
 ) -> None:
-    """Remove the stamps and stains from one page."""
-    from pageimprover.retouching.files import retouch_file
+    """Remove the stamps and stains from one page, or from a folder of pages into another."""
+    from pageimprover.retouching.files import retouch_file, retouch_files
+
+    if page.is_dir():
+        if mask or mask_out:
+            raise click.UsageError("A mask belongs to one page, not to a folder.")
+        failures = retouch_files(options.photographs_in(page)[0], out, folder)
+        for failure in failures:
+            click.echo(failure, err=True)
+        raise click.exceptions.Exit(bool(failures))
 
     given = [path.resolve() for path in (page, mask, out, mask_out) if path]
     if len(set(given)) < len(given) or any(

@@ -60,6 +60,12 @@ class Migration(migrations.Migration):
                         help_text="The indices of the proposed marks that are removed."
                     ),
                 ),
+                (
+                    "whole",
+                    models.JSONField(
+                        default=list, help_text="Those removed with their doubtful ink."
+                    ),
+                ),
                 ("strokes", models.JSONField()),
                 (
                     "mask",

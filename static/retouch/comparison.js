@@ -29,7 +29,7 @@ export class Comparison {
   }
 
   async show(decisions) {
-    const tinted = await Promise.all(decisions.sheet.marks.map(({ png }) => tint(png)));
+    const tinted = await Promise.all(decisions.sheet.marks.map(({ png, whole }) => Promise.all([png, whole].map(tint))));
     Object.assign(this, { decisions, tinted });
     this.#fetched = {};
     this.frame();
@@ -87,7 +87,7 @@ export class Comparison {
     const { sheet, verdicts, strokes, current } = this.decisions;
     Object.assign(context, { globalAlpha: 0.35, lineCap: "round", lineJoin: "round" });
     for (const [index, { box }] of sheet.marks.entries()) {
-      if (verdicts[index] !== false) context.drawImage(this.tinted[index], ...box);
+      if (verdicts[index] !== false) context.drawImage(this.tinted[index][Number(verdicts[index] === "whole")], ...box);
     }
     for (const { brush, radius, points } of strokes) {
       Object.assign(context, { strokeStyle: COLOURS[brush], lineWidth: 2 * radius });

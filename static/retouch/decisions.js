@@ -22,13 +22,15 @@ export class Decisions {
 
   /** A mark that is not decided yet is previewed as removed, since that is the question. */
   get content() {
-    return { accepted: this.verdicts.flatMap((verdict, index) => (verdict === false ? [] : [index])), strokes: this.strokes };
+    const where = (holds) => this.verdicts.flatMap((verdict, index) => (holds(verdict) ? [index] : []));
+    return { accepted: where((verdict) => verdict !== false), whole: where((verdict) => verdict === "whole"), strokes: this.strokes };
   }
 
   decide(verdict, every = false) {
     this.#remember();
     this.verdicts = this.verdicts.map((was, index) => (index === this.current || (every && was === null) ? verdict : was));
-    if (this.firstUndecided >= 0) this.current = this.firstUndecided;
+    // A whole mark may take print with it, so its result stays on the screen.
+    if (this.firstUndecided >= 0 && verdict !== "whole") this.current = this.firstUndecided;
   }
 
   step(way) {
@@ -51,7 +53,7 @@ export class Decisions {
   }
 
   #take(saved) {
-    this.verdicts = this.sheet.marks.map((_, index) => saved?.accepted.includes(index) ?? null);
+    this.verdicts = this.sheet.marks.map((_, index) => (saved?.whole.includes(index) ? "whole" : (saved?.accepted.includes(index) ?? null)));
     this.strokes = saved?.strokes ?? [];
   }
 

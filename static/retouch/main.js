@@ -50,7 +50,12 @@ async function save() {
 
 function describe() {
   const { sheet, verdicts, current } = decisions;
-  const verdict = { null: gettext("not decided"), true: gettext("to be removed"), false: gettext("left as it is") }[verdicts[current]];
+  const verdict = {
+    null: gettext("not decided"),
+    true: gettext("to be removed"),
+    whole: gettext("to be removed whole. Check that no print goes with it."),
+    false: gettext("left as it is"),
+  }[verdicts[current]];
   byId("name").textContent = sheet.name;
   byId("mark").textContent = verdicts.length
     ? format(gettext("Mark %s of %s: %s"), current + 1, verdicts.length, verdict)
@@ -76,6 +81,7 @@ const resize = (factor) => () => {
 };
 const KEYS = {
   KeyY: framed(() => decisions.decide(true)),
+  KeyW: framed(() => decisions.decide("whole")),
   KeyX: framed(() => decisions.decide(false)),
   KeyA: framed(() => decisions.decide(true, true)),
   KeyZ: framed(() => decisions.undo()),

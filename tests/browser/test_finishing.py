@@ -51,6 +51,8 @@ def test_from_a_proposed_mark_through_the_brush_to_the_export(installation, open
     showing(page)
     page.keyboard.press("Enter")
     expect(page.locator("#message")).to_contain_text("each mark")
+    page.keyboard.press("w")
+    expect(page.locator("#mark")).to_contain_text("to be removed whole")
     page.keyboard.press("y")
     expect(page.locator("#mark")).to_have_text("Mark 1 of 1: to be removed")
     page.keyboard.press("2")

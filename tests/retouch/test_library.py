@@ -37,7 +37,9 @@ def test_nothing_outside_the_mask_changes_and_keep_is_kept(seed, shape, depth, c
     rng = np.random.default_rng(seed)
     page = rng.integers(0, np.iinfo(depth).max, shape + channels, depth)
     keep = {"brush": "keep", "radius": 5, "points": [(0, 0), shape[::-1]]}
-    layer = layer_of(shape[::-1], [Patch(0, 0, rng.random(shape) < rng.random())], [*painted, keep])
+    layer = layer_of(
+        shape[::-1], [Patch(0, 0, *[rng.random(shape) < rng.random()] * 2)], [*painted, keep]
+    )
     rebuilt = rebuild(page, layer == REMOVE)
     assert (rebuilt.dtype, rebuilt.shape) == (page.dtype, page.shape)
     assert np.array_equal(rebuilt[layer != REMOVE], page[layer != REMOVE])
@@ -47,7 +49,7 @@ def test_nothing_outside_the_mask_changes_and_keep_is_kept(seed, shape, depth, c
 
 @given(st.integers(-4, 4))
 def test_a_patch_turns_with_its_picture(quarters):
-    patch = Patch(3, 5, np.array([[True, False, True], [False, False, True]]))
+    patch = Patch(3, 5, *[np.array([[True, False, True], [False, False, True]])] * 2)
     turned = np.rot90(layer_of((20, 10), [patch]), -quarters)
     assert np.array_equal(layer_of(turned.shape[::-1], [patch.turned((20, 10), quarters)]), turned)
 
@@ -88,7 +90,7 @@ def test_weights_that_erase_a_diacritic_cannot_be_activated(tmp_path, monkeypatc
     monkeypatch.setattr(
         proposing.MarkModel,
         "propose",
-        lambda self, page: [Patch(200, 200, np.ones((90, 90), bool))],
+        lambda self, page: [Patch(200, 200, *np.ones((2, 90, 90), bool))],
     )
     vetoed = command(
         "train-marks",
@@ -116,3 +118,13 @@ def test_the_weights_keep_to_their_budgets(kind, megabytes):
         < sum(file.stat().st_size for file in (installed.WEIGHTS / kind).iterdir())
         < megabytes * 1e6
     )
+
+
+def test_a_folder_is_retouched_into_an_empty_one_and_a_bad_page_stops_no_other(tmp_path):
+    (pages := tmp_path / "pages").mkdir()
+    cv2.imwrite(pages / "1.png", stamped := typeset.stamped(typeset.page(1)))
+    (pages / "2.jpg").write_bytes(b"")
+    result = command("retouch", pages, "--out", tmp_path / "clean")
+    assert (result.exit_code, "2.jpg: It is empty" in result.stderr) == (1, True)
+    assert typeset.redness(cv2.imread(tmp_path / "clean/1.png.png")) < typeset.redness(stamped) / 5
+    assert "not an empty folder" in command("retouch", pages, "--out", pages).stderr

@@ -89,3 +89,20 @@ def test_a_mask_stays_in_place_when_the_crop_changes_or_the_photograph_turns(api
     assert redness(book) < stamp / 5
     sheet = api(supervisor).get(f"/api/spreads/{book.spreads.first().pk}/marks/").json()
     assert sheet["history"][0]["strokes"][0]["points"] == [[1054, 750]]
+
+
+def test_a_stamp_in_the_prints_own_ink_goes_only_when_a_person_takes_it_whole(api, supervisor):
+    plain = typeset.page(1)
+    black = typeset.stamped(plain).min(axis=2, keepdims=True).repeat(3, axis=2)
+    book = typeset.book_of([[black, typeset.page(2)]], reads_text=False, retouch=True)
+    work_off(book)
+
+    def dark_after(**decisions):
+        decide(api(supervisor), book, accepted=[0], **decisions)
+        page = picture(members(exported(book, unreviewed=True))["0001.jpg"])
+        return np.asarray(page.convert("L"))[:650] < 150
+
+    guarded, whole, printed = dark_after(), dark_after(whole=[0]), plain[:650, :, 1] < 100
+    assert guarded[printed].mean() > 0.99
+    assert whole[450:550].sum() < guarded[450:550].sum() / 2
+    assert whole[printed].mean() > 0.9
