@@ -19,6 +19,8 @@ def examine(figures: Path, folder: Path | None = None) -> dict[str, float]:
     if not cut_outs:
         raise PageImproverError(f"{figures} holds no figures of books that training leaves out.")
 
+    has_finder = folder and (folder / tokens.HEADS_FILE).exists()
+
     def in_four_turns(picture: Picture) -> Array:
         pixels = photographs.read_working_copy(picture.path).pixels
         return np.array(
@@ -27,7 +29,6 @@ def examine(figures: Path, folder: Path | None = None) -> dict[str, float]:
 
     def boxes_found(picture: Picture) -> tuple[int, int, int]:
         page = photographs.read(picture.path)
-        has_finder = folder and (folder / tokens.HEADS_FILE).exists()
         found = find_figures(page.pixels, tokens.load(folder) if has_finder else None)
         truths = [tuple(np.divide(label["box"], page.size * 2)) for label in picture.labels or ()]
         return (
@@ -44,13 +45,16 @@ def examine(figures: Path, folder: Path | None = None) -> dict[str, float]:
     boxed, hit, proposed = np.sum(
         [(0, 0, 0), *map_in_order(boxes_found, filter(lambda p: p.labels, left_out))], axis=0
     ).tolist()
+    trial = tokens.load(folder).heads["trial"].tolist() if has_finder else []
+    in_folds = ("figures in folds", "accuracy in folds", "corrected in folds")
     return {
+        **dict(zip(in_folds, trial, strict=False)),
         "figures": len(cut_outs),
         "four-way accuracy": float(is_right.mean()),
         "threshold": orienter.threshold,
         "turned and corrected": float((is_right & is_sure)[:, 1:].mean()),
         "upright and turned": float((~is_right & is_sure)[:, 0].mean()),
         "boxed figures": boxed,
-        "found at IoU 0.5": hit,
+        "boxes found": hit,
         "boxes proposed": proposed,
     }

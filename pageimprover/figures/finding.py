@@ -24,7 +24,7 @@ def grid_for(page: Pixels) -> tuple[int, int]:
 
 def find_figures(page: Pixels, model: tokens.FigureModel | None = None) -> list[Box]:
     model = model or tokens.load(tokens.BUILT_IN)
-    logits = model.head("figure", model.tokens(page, *grid_for(page)))[..., 0]
+    logits = model.figure_logits(model.tokens(page, *grid_for(page)))
     fine = 1 / (1 + np.exp(-cv2.resize(logits, None, fx=_FINER, fy=_FINER).clip(-20, 20)))
     small = cv2.resize(page, fine.shape[::-1], interpolation=cv2.INTER_AREA)
     inked = density(small, paper_of(small)).max(axis=2) > 0.12

@@ -15,7 +15,7 @@ CORRECTIONS = ("upright", "rotate_90_clockwise", "rotate_180", "rotate_90_counte
 """By quarter turns clockwise."""
 GRID = 16
 PUBLISHED_FILE = "weights.pth"
-PLAINLY_UPRIGHT = 0.98
+SETTLED = 0.995
 
 
 @dataclass(frozen=True)
@@ -36,22 +36,25 @@ def load(folder: Path | None = None) -> Orienter:
 
         return Orienter(orientation.load(folder / PUBLISHED_FILE), orientation.THRESHOLD)
     model = tokens.load(folder)
-    return Orienter(lambda pixels: _chances(model, pixels), float(model.heads["threshold"][0]))
+
+    def chances(pixels: Pixels) -> Array:
+        return softmax(agreed(lambda k: model.turn_logits(summary_of(model, pixels, k))))
+
+    return Orienter(chances, float(model.heads["threshold"][0]))
 
 
-def turned_tokens(backbone: tokens.Backbone, pixels: Pixels, quarters: int) -> Array:
+def summary_of(backbone: tokens.Backbone, pixels: Pixels, quarters: int) -> Array:
     """Of the picture turned counterclockwise, so that an upright one then needs `quarters`."""
     square = cv2.resize(pixels, (GRID * tokens.PATCH,) * 2, interpolation=cv2.INTER_AREA)
     turned = backbone.tokens(np.ascontiguousarray(np.rot90(square, quarters)), GRID, GRID)
-    return turned.reshape(GRID * GRID, -1)
+    return turned.mean(axis=(0, 1))
 
 
-def _chances(model: tokens.FigureModel, pixels: Pixels) -> Array:
-    """Each patch votes. Unless the picture is plainly upright, so do those of its turns."""
+def agreed(logits_when_turned: Callable[[int], Array]) -> Array:
+    """The picture votes both ways up. Unless that settles it, it votes on both its sides too."""
     votes = []
-    for quarters in range(4):
-        outputs = model.head("turn", turned_tokens(model, pixels, quarters))
-        votes.append(np.roll(softmax(outputs[:, 4]) @ outputs[:, :4], -quarters))
-        if not quarters and softmax(votes[0])[0] > PLAINLY_UPRIGHT:
+    for pair in ((0, 2), (1, 3)):
+        votes += [np.roll(logits_when_turned(quarters), -quarters) for quarters in pair]
+        if softmax(np.mean(votes, axis=0)).max() > SETTLED:
             break
-    return softmax(np.mean(votes, axis=0) * model.heads["sharpness"][0])
+    return np.mean(votes, axis=0)

@@ -1,6 +1,7 @@
 """One small vision transformer describes each patch of a picture. Two light heads read that."""
 
 import functools
+import gzip
 from pathlib import Path
 
 import cv2
@@ -12,13 +13,13 @@ from pageimprover.arrays import Array, Pixels
 from pageimprover.network.sessions import start_session
 
 BUILT_IN = installed.WEIGHTS / "figures"
-BACKBONE_FILE, HEADS_FILE = "backbone.onnx", "heads.safetensors"
-PATCH, DEPTHS, PATCHES = 14, (8, 10), "patches"
+BACKBONE_FILE, HEADS_FILE = "backbone.onnx.gz", "heads.safetensors"
+PATCH, DEPTHS, PATCHES = 14, (9, 12), "patches"
 
 
 class Backbone:
     def __init__(self, folder: Path) -> None:
-        self._session = start_session((folder / BACKBONE_FILE).read_bytes())
+        self._session = start_session(gzip.decompress((folder / BACKBONE_FILE).read_bytes()))
 
     def tokens(self, pixels: Pixels, columns: int, rows: int) -> Array:
         """Rows x columns x features, of an 8-bit BGR picture that is squeezed to fit."""
@@ -35,9 +36,12 @@ class FigureModel(Backbone):
         super().__init__(folder)
         self.heads = load_file(folder / HEADS_FILE)
 
-    def head(self, name: str, tokens: Array) -> Array:
-        hidden = np.maximum(_layer(self.heads, f"{name}.0", tokens), 0)
-        return _layer(self.heads, f"{name}.3", hidden)
+    def figure_logits(self, tokens: Array) -> Array:
+        hidden = np.maximum(_layer(self.heads, "figure.0", tokens), 0)
+        return _layer(self.heads, "figure.3", hidden)[..., 0]
+
+    def turn_logits(self, summary: Array) -> Array:
+        return _layer(self.heads, "turn", summary)
 
 
 def _layer(weights: dict[str, Array], name: str, inputs: Array) -> Array:

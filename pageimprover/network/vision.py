@@ -1,4 +1,4 @@
-"""The first blocks of DINOv2-small, with the parameter names of its checkpoint."""
+"""DINOv2-small, with the parameter names of its checkpoint."""
 
 import torch
 from torch import Tensor, nn

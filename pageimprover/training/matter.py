@@ -18,7 +18,7 @@ from pageimprover.matter.bands import WEIGHTS_FILE
 from pageimprover.matter.features import BUCKETS, MEASURES, OPENING_WORDS, POSITIONAL, features_of
 from pageimprover.matter.parts import PARTS
 
-MEMBERS, EPOCHS, WIDTH, EMBEDDING = 4, 10, 48, 16
+MEMBERS, EPOCHS, WIDTH, EMBEDDING = 4, 30, 48, 16
 LEFT_OUT_EVERY = 4
 KEPT_MIDDLE = 45
 
@@ -84,6 +84,8 @@ class Committee(nn.ModuleList):
 def train_matter(volumes: Sequence[Volume], out: Path, reads_text: bool = True) -> None:
     """Without `reads_text`, it is the baseline that knows only each page's place."""
     torch.manual_seed(0)
+    # Its steps are so small that a second thread only waits.
+    torch.set_num_threads(1)
     rng = np.random.default_rng(0)
     examples = [_example(volume, rng, plain) for volume in volumes for plain in (True, False)]
     committee = Committee(Member(reads_text) for _ in range(MEMBERS))

@@ -17,6 +17,7 @@ from pageimprover_site.cli import (
     recovering,
     serving,
     training,
+    training_for_pages,
     upkeep,
     uploading,
 )
@@ -42,7 +43,8 @@ class Commands(click.Group):
         *(serving.manage, serving.password_link),
         *(books.sample, books.add, exporting.export, uploading.upload),
         *(cropping.crop, pages.retouch, pages.orient, pages.matter, recovering.recover),
-        *(training.train, training.train_marks, training.train_figures, training.train_matter),
+        *(training.train, training_for_pages.train_marks),
+        *(training_for_pages.train_figures, training_for_pages.train_matter),
         *(evaluating.evaluate, models.model, fetching.fetch),
     ],
 )

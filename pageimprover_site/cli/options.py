@@ -14,6 +14,7 @@ DIRECTION_NEEDED = (
 )
 SHOWN_NAMES = 5
 
+SEED = click.option("--seed", type=click.IntRange(min=0), default=0, show_default=True)
 device = click.option(
     "--device",
     type=click.Choice(["cpu", "cuda"], case_sensitive=False),

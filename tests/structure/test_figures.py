@@ -9,6 +9,7 @@ from harness import typeset
 from pageimprover.figures import orientation
 from pageimprover.figures.finding import overlap
 from pageimprover.figures.orientation import Orienter
+from pageimprover.training.figures import turning_head
 from pageimprover_site.processing import work_off
 from structure.steps import FindFigures
 from tests.helpers import at, command, exported, members, picture, save
@@ -66,3 +67,12 @@ def test_figures_are_found_mended_and_exported_and_a_persons_stay(api, superviso
         (row["page"], row["degrees_clockwise"]) for row in json.loads(files["figures.json"])
     ] == [(2, 90)]
     assert picture(files["0001.jpg"]).size == (360, 380)
+
+
+def test_the_turning_head_learns_each_turn_and_is_tried_on_unseen_books():
+    rng = np.random.default_rng(0)
+    summaries = rng.normal(0, 3, (80, 1, 12)) + np.eye(4, 12) + rng.normal(0, 0.2, (80, 4, 12))
+    head = turning_head(summaries, [f"book {n % 8}" for n in range(80)])
+    assert head["turn.weight"].argmax(1).tolist() == [0, 1, 2, 3]
+    assert head["trial"][:2].tolist() == [80, 1]
+    assert turning_head(rng.normal(size=(80, 4, 40)), list("abcd" * 20))["trial"][1] < 0.5
