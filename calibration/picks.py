@@ -1,17 +1,17 @@
 """The spreads on which a person calibrates a book."""
 
-import hashlib
 import json
 from collections.abc import Collection
 
 from django.utils.translation import gettext as _
 
-from books.models import Book
+from books.models import Book, Stage
 from calibration import lessons
 from calibration.models import Calibration
 from geometry.in_force import Cropped, in_force
 from pageimprover.calibrating.offset import Offset
 from pageimprover.calibrating.picks import PICK_COUNT, Candidate, suggest, where_it_changes
+from pageimprover.checksums import sha256_of
 from pageimprover.network.tile import SIDEWAYS
 from pageimprover.predictions import SIDES_OF_KIND
 from work import items
@@ -61,6 +61,12 @@ def are_waiting(book: Book) -> bool:
     return picks.filter(state__in=(State.OPEN, State.ESCALATED)).exists()
 
 
+def are_being_drawn() -> bool:
+    """In any book."""
+    begun = Item.objects.filter(queue__kind=Kind.CALIBRATION, state=State.DONE)
+    return begun.filter(queue__book__stage=Stage.CALIBRATING).exists()
+
+
 def drawn(book: Book) -> list[Cropped]:
     """The finished picks that have something to teach."""
     done = Item.objects.of(book, Kind.CALIBRATION).filter(state=State.DONE).values("spread")
@@ -71,7 +77,7 @@ def drawn(book: Book) -> list[Cropped]:
 def key_of(picks: list[Cropped], model_digest: str, rounds: int) -> str:
     content: list[object] = [model_digest, *((pick.spread.picture, pick.drawn) for pick in picks)]
     content += [rounds] if rounds else []
-    return hashlib.sha256(json.dumps(content, sort_keys=True).encode()).hexdigest()
+    return sha256_of(json.dumps(content, sort_keys=True))
 
 
 def query_contradictions(book: Book) -> None:

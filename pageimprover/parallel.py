@@ -18,9 +18,11 @@ def core_count() -> int:
     return min(len(allowed) or os.cpu_count() or 1, MOST_THREADS)
 
 
-def map_in_order(function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def map_in_order(
+    function: Callable[[Item], Result], items: Iterable[Item], spare_threads: int = 0
+) -> Iterator[Result]:
     """Like `Executor.map`, but only a few items ahead, so memory does not grow with the book."""
-    threads = core_count()
+    threads = core_count() + spare_threads
     pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
         for item in items:

@@ -1,5 +1,6 @@
 """Gets Django ready for a command, the studio or a worker."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -13,8 +14,13 @@ ABANDONED_SECONDS = 24 * 3600
 
 def set_up_django() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "pageimprover_site.settings")
+    # Nothing that is made now becomes garbage, so looking for any would only take time.
+    gc.disable()
     django.setup()
     import pageimprover_site.celery  # noqa: F401
+
+    gc.freeze()
+    gc.enable()
 
 
 def use_home_for_temporary_files() -> None:

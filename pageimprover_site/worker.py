@@ -17,6 +17,7 @@ set_up_django()
 from django.conf import settings  # noqa: E402
 
 from books.changes import CPU, GPU, WAKE_TASK, wake_a_worker  # noqa: E402
+from calibration import picks  # noqa: E402
 from pageimprover import model  # noqa: E402
 from pageimprover.errors import PageImproverError  # noqa: E402
 from pageimprover_site.advance import advance_changed  # noqa: E402
@@ -68,6 +69,10 @@ class Process:
                 advance_changed()
                 while runner.run_batch(lanes=self._lanes()):
                     advance_changed()
+                if GPU in self._lanes() and picks.are_being_drawn():
+                    from pageimprover.calibrating.adaptation import warm_up
+
+                    warm_up()
             except DATABASE_OUTAGES as error:
                 logger.warning("Waiting for the database: %s", error)
                 connection.close()

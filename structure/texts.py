@@ -12,6 +12,7 @@ from pageimprover.cutting import cut
 from pageimprover.finishing.tones import in_eight_bits, in_grey
 from pageimprover.photographs import Photograph
 from pageimprover.text import ocr
+from pageimprover.text.languages import tesseract_languages
 from structure.models import PageText
 
 
@@ -21,9 +22,6 @@ def key_of(book: Book, page: Page, turn: int) -> str:
 
 def read(book: Book, key: str, master: Photograph, crop: Rectangle, turn: int) -> PageText:
     """The row is not saved, since this runs on a thread."""
-    # Its tables take a tenth of a second to load, and only workers need them.
-    from pageimprover.text.languages import tesseract_languages
-
     try:
         languages = tesseract_languages(book.language, book.direction, ocr.installed_languages())
         page = in_grey(Photograph.from_array(cut(master, crop))).turned(turn)

@@ -61,7 +61,9 @@ class Runner:
         started = time.monotonic()
         try:
             step = self.steps[batch[0].kind](batch[0].book, [job.subject for job in batch])
-            outcomes = list(map_in_order(lambda job: _attempt(step, job), batch))
+            outcomes = list(
+                map_in_order(lambda job: _attempt(step, job), batch, step.spare_threads)
+            )
             self._commit(step, batch, outcomes)
         except Exception as error:
             until_done(partial(self._report, batch, error))

@@ -24,6 +24,8 @@ class Step(ABC, Generic[Result]):
     """About how long a job takes, in photographs proposed."""
     batch_size: ClassVar[int] = 1
     lane: ClassVar[str] = CPU
+    spare_threads: ClassVar[int] = 0
+    """Beyond one to a core, for a step that often waits for the storage."""
     feeds_another: ClassVar[bool] = False
     """Whether the next step may start on each batch, and need not wait for the whole book."""
 

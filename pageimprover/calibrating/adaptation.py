@@ -7,7 +7,7 @@ import onnx
 import torch
 from onnx import numpy_helper
 
-from pageimprover.arrays import Array, Outlines
+from pageimprover.arrays import Outlines
 from pageimprover.framing import View
 from pageimprover.model import GeometryModel, MaskDecoder
 from pageimprover.network.decoder import Decoder, edge_weights, mask_loss
@@ -35,16 +35,16 @@ def adapt_decoders(
     if not start.graph:
         return [start] * (1 + len(folds))
 
-    def example(index: int) -> list[Array]:
+    def example(index: int) -> list[torch.Tensor]:
         view, outlines = picks[index * len(picks) // VIEWS]
         rng = np.random.default_rng([seed, index])
         pixels, outlines = jitter(view.pixels, view.shrink(outlines), 1.0, rng)
         if index % 2:
             pixels, outlines = flip(pixels, outlines)
-        masks = model.layout.draw_masks(outlines, pixels.shape[1::-1])
-        return [masks[None], *model.run_trunk(model.layout.make_tile(pixels)[None])]
-
-    examples = [list(map(torch.from_numpy, each)) for each in map_in_order(example, range(VIEWS))]
+        masks = torch.from_numpy(model.layout.draw_masks(outlines, pixels.shape[1::-1])[None])
+        stages = map(torch.from_numpy, model.run_trunk(model.layout.make_tile(pixels)[None]))
+        laid_out = (stage.contiguous(memory_format=torch.channels_last) for stage in stages)
+        return [masks, edge_weights(masks), *laid_out]
 
     def adapt(left_out: Collection[int]) -> MaskDecoder:
         kept = [each for i, each in enumerate(examples) if i * len(picks) // VIEWS not in left_out]
@@ -61,9 +61,15 @@ def adapt_decoders(
     threads = torch.get_num_threads()
     torch.set_num_threads(1)
     try:
+        examples = list(map_in_order(example, range(VIEWS)))
         return list(map_in_order(adapt, [(), *folds]))
     finally:
         torch.set_num_threads(threads)
+
+
+def warm_up() -> None:
+    """PyTorch takes seconds to load its optimisers, which a worker can spend before it is asked."""
+    torch.optim.Adam([torch.zeros(1)])
 
 
 def _fit(decoder: Decoder, examples: list[list[torch.Tensor]], steps: int, rate: float) -> None:
@@ -71,9 +77,10 @@ def _fit(decoder: Decoder, examples: list[list[torch.Tensor]], steps: int, rate:
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, total_steps=steps)
     order = np.random.default_rng(0).permutation(steps * BATCH_SIZE) % len(examples)
     for batch in order.reshape(steps, BATCH_SIZE):
-        masks, *stages = map(torch.cat, zip(*(examples[index] for index in batch), strict=True))
-        stages = [stage.contiguous(memory_format=torch.channels_last) for stage in stages]
-        loss = mask_loss(decoder(*stages), masks, edge_weights(masks))
+        masks, weights, *stages = map(
+            torch.cat, zip(*(examples[index] for index in batch), strict=True)
+        )
+        loss = mask_loss(decoder(*stages), masks, weights)
         optimiser.zero_grad()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(decoder.parameters(), 1.0, error_if_nonfinite=True)

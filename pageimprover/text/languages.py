@@ -3,10 +3,12 @@
 import re
 from collections.abc import Collection
 from contextlib import suppress
-
-import langcodes
+from typing import TYPE_CHECKING
 
 from pageimprover.text.ocr import NoOcrError
+
+if TYPE_CHECKING:
+    from langcodes import Language
 
 UNSTATED = {"ltr": ["eng"], "rtl": ["urd", "ara", "fas", "heb"]}
 _MODELS = {"zho": "chi_sim", "ota": "ara", "nob": "nor"}
@@ -43,7 +45,10 @@ def _names(written: str) -> list[str]:
     return [name.strip() for name in re.split(r"[,;+/&،]| and ", written) if name.strip()]
 
 
-def _find(name: str) -> langcodes.Language | None:
+def _find(name: str) -> "Language | None":
+    # Its tables take a tenth of a second to load.
+    import langcodes
+
     if len(name.split("-")[0]) <= 3 and langcodes.tag_is_valid(name):
         return langcodes.get(name)
     with suppress(LookupError):

@@ -42,7 +42,8 @@ def export(
     from exports import saving
     from pageimprover.errors import PageImproverError
 
-    books, settings, failed = list(map(find_book, names)), _settings(assignments), False
+    books, failed = list(map(find_book, names)), False
+    settings = _settings(assignments) if assignments else {}
     saving.check_replaceable(out, replace)
     for book in books:
         try:
