@@ -13,6 +13,10 @@ class BookForm(forms.ModelForm):
     class Meta:
         model = Book
         fields = DETAILS
+        help_texts = {
+            "language": _("For reading its text. Several can be named."),
+            "ppi": _("Or give the page's size. Exports state it."),
+        }
         widgets = {
             **dict.fromkeys(["title", "volume", "author", "identifier", "language"], TEXT),
             "notes": forms.Textarea({"dir": "auto", "rows": 3}),

@@ -1,13 +1,15 @@
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
+from rest_framework import serializers
 
 from accounts.access import person
-from accounts.api_tools import validated
+from accounts.api_tools import number, validated
 from books import order
 from books.api.uploads import OneFile
+from books.lookups import book_in_care
 from books.models import Book
 from pageimprover.errors import PageImproverError
 from review import mending, questions
@@ -16,8 +18,12 @@ from review.api.mending import Insertion, carry_out, question_in_care
 PHOTOGRAPHS_A_PAGE = 1000
 
 
+class Others(serializers.Serializer):
+    also = serializers.ListField(child=number(), max_length=1000, default=list)
+
+
 def photographs(request: HttpRequest, pk: int) -> HttpResponse:
-    book = get_object_or_404(Book.objects.in_care_of(person(request)), pk=pk)
+    book = book_in_care(request, pk)
     if request.method == "POST":
         _mend(request, book)
         return (
@@ -31,7 +37,9 @@ def photographs(request: HttpRequest, pk: int) -> HttpResponse:
 @require_POST
 def keep(request: HttpRequest, pk: int) -> HttpResponse:
     question = question_in_care(person(request), pk)
-    questions.keep(person(request), question)
+    others = question.book.questions.filter(pk__in=validated(Others, request.POST)["also"])
+    for each in {question, *others}:
+        questions.keep(person(request), each)
     return redirect("book", question.book_id)
 
 

@@ -3,6 +3,14 @@ import pytest
 from harness import browser as browsers
 from tests.conftest import needing_program
 
+# A test clicks sooner than a person can. This makes it wait until the page's modules have run.
+WAIT_FOR_SCRIPTS = """
+const untouchable = new CSSStyleSheet();
+untouchable.replaceSync("body { pointer-events: none }");
+document.adoptedStyleSheets = [untouchable];
+addEventListener("DOMContentLoaded", () => (document.adoptedStyleSheets = []));
+"""
+
 
 @pytest.fixture
 def open_page(installation):
@@ -18,6 +26,7 @@ def open_page(installation):
         def make(username=None, **options):
             context = chromium.new_context(viewport={"width": 1366, "height": 768}, **options)
             context.on("page", watch)
+            context.add_init_script(WAIT_FOR_SCRIPTS)
             page = context.new_page()
             if username:
                 browsers.log_in(page, installation.address, username)

@@ -182,3 +182,9 @@ def test_a_person_settles_each_question_before_sign_off(api, book, supervisor, f
     questions.keep(supervisor, book.questions.get())
     sign_off.approve(supervisor, book)
     assert advance(book).stage == "approved"
+
+
+def test_the_questions_on_the_screen_are_settled_at_once_and_no_others(api, book, supervisor):
+    first, second, later = (book.questions.create(doubt="dark", key=key) for key in "abc")
+    api(supervisor).post(f"/questions/{first.pk}/keep/", {"also": [second.pk]}, format="multipart")
+    assert list(book.questions.filter(kept_by=None)) == [later]
