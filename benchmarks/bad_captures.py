@@ -11,6 +11,7 @@ import click
 import cv2
 import numpy as np
 
+from benchmarks.saving import save
 from pageimprover import captures, model, photographs
 from pageimprover.arrays import Array, Pixels
 from pageimprover.folders import list_folder
@@ -53,7 +54,7 @@ def main(books: tuple[Path, ...]) -> None:
                 at = index + (fault == captures.SHOT_TWICE)
                 book = [*sound[:at], measure(spoil(pixels)), *sound[index + 1 :]]
                 counts[fault] += any(found[:2] == (at, fault) for found in captures.faults(book))
-    click.echo(dict(counts))
+    save("bad_captures", **counts)
 
 
 if __name__ == "__main__":

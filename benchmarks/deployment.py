@@ -15,6 +15,7 @@ from pathlib import Path
 import click
 
 from benchmarks.captures import evict, make_captures
+from benchmarks.saving import save
 from benchmarks.speed import crop
 from benchmarks.timing import seconds
 from harness.installation import Client
@@ -50,10 +51,6 @@ def main(originals: Path, count: int) -> None:
         evict(list(server.home.glob("files/masters/*/*")))
         worker.resume()
         queued = seconds(lambda: clients[0].wait_for_stage(2, "calibrating", pause=0.4))
-        click.echo(
-            f"crop: {1000 * alone / count:.0f} ms a spread; "
-            f"the worker: {1000 * queued / count:.0f} ms; {alone / queued:.0%}"
-        )
 
         stop = threading.Event()
         with ThreadPoolExecutor(OPERATORS) as pool:
@@ -71,9 +68,15 @@ def main(originals: Path, count: int) -> None:
                 stop.set()
         times = [ms for each in working for ms in each.result()]
         middle, high = statistics.median(times), statistics.quantiles(times, n=20)[-1]
-        click.echo(
-            f"{len(times)} saves during an ingest: median {middle:.0f} ms, p95 {high:.0f} ms"
-        )
+    save(
+        "deployment",
+        crop_ms=1000 * alone / count,
+        worker_ms=1000 * queued / count,
+        share=alone / queued,
+        saves=len(times),
+        median_ms=middle,
+        high_ms=high,
+    )
 
 
 if __name__ == "__main__":

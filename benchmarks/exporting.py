@@ -1,6 +1,6 @@
-"""Times finished JPEG pages beside plain Pillow and bare OpenCV, and watches the memory.
+"""Times finished JPEG pages beside plain Pillow and bare OpenCV.
 
-python -m benchmarks.exporting FULL_SIZE_FOLDER [--count 30] [--memory]
+python -m benchmarks.exporting FULL_SIZE_FOLDER [--count 100]
 """
 
 import io
@@ -14,6 +14,8 @@ import numpy as np
 from PIL import Image
 
 from benchmarks.captures import make_captures
+from benchmarks.saving import save
+from benchmarks.speed import ARCHIVE_SPREADS
 from benchmarks.timing import seconds
 from harness.installation import Installation
 from pageimprover import model, photographs
@@ -23,18 +25,6 @@ from pageimprover.parallel import map_in_order
 from pageimprover.retouching import proposing
 
 Shot = tuple[Path, list[Rectangle]]
-PEAK = """
-import resource
-from books.models import Book
-from exports.services import request_export
-from pageimprover_site.processing import work_off
-book = Book.objects.get()
-book.spreads.filter(position__lte={spreads}).update(excluded=False)
-book.spreads.filter(position__gt={spreads}).update(excluded=True)
-request_export(book, "pdf", unreviewed=True, settings=dict(text="none", quality={quality}))
-work_off(book)
-print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024)
-"""
 
 
 def with_pillow(shot: Shot) -> None:
@@ -69,18 +59,12 @@ def propose_marks(shot: Shot) -> None:
 
 @click.command()
 @click.argument("originals", type=click.Path(exists=True, path_type=Path))
-@click.option("--count", default=30)
-@click.option("--memory", is_flag=True, help="Export 100 and then 1,000 pages as PDF.")
-def main(originals: Path, count: int, memory: bool) -> None:
+@click.option("--count", default=100)
+def main(originals: Path, count: int) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder, studio = Path(scratch, "book"), Installation(Path(scratch, "home"))
-        paths = make_captures(originals, folder, 500 if memory else count)
+        paths = make_captures(originals, folder, count)
         studio.run("add", "B", folder, "--direction=ltr", "--wait")
-        if memory:
-            for spreads, quality in ((50, 94), (500, 95)):
-                peak = studio.python(PEAK.format(spreads=spreads, quality=quality)).strip()
-                click.echo(f"{2 * spreads} pages: {peak} MB")
-            return
         predictions = (model.load().predict(photographs.read_working_copy(path)) for path in paths)
         shots = [
             (path, list(found.crops.values()))
@@ -88,14 +72,37 @@ def main(originals: Path, count: int, memory: bool) -> None:
         ]
         export = ("export", "B", "--format=images", "--unreviewed", "--out", Path(scratch, "a.zip"))
         times = {
-            "Pillow, a plain loop": seconds(lambda: list(map(with_pillow, shots[:6]))) * count / 6,
-            "OpenCV, on both cores": seconds(lambda: list(map_in_order(with_opencv, shots))),
-            "Ours, from Python": seconds(lambda: list(map_in_order(with_ours, shots))),
-            "Ours, `export` to a ZIP": seconds(lambda: studio.run(*export).check_returncode()),
-            "Proposing marks": seconds(lambda: list(map_in_order(propose_marks, shots))),
+            "Pillow's rotate, crop and save, in a plain loop": seconds(
+                lambda: list(map(with_pillow, shots[:6]))
+            )
+            * count
+            / 6,
+            "Bare OpenCV, on every core": seconds(lambda: list(map_in_order(with_opencv, shots))),
+            "Our rendering, from Python": seconds(lambda: list(map_in_order(with_ours, shots))),
+            "`export` to a ZIP, with start-up, checksums and storing each page": seconds(
+                lambda: studio.run(*export).check_returncode()
+            ),
+            "marks": seconds(lambda: list(map_in_order(propose_marks, shots))),
         }
-        for name, taken in times.items():
-            click.echo(f"{name:26} {1000 * taken / count:6.0f} ms a spread")
+    marks, (pillow, opencv, ours, command) = times.pop("marks"), times.values()
+    save(
+        "exporting",
+        table=[
+            [
+                "Two JPEG pages from a 24-megapixel capture",
+                "Time",
+                "As fast as Pillow",
+                "OpenCV's time",
+            ],
+            *(
+                [name, f"{1000 * t / count:,.0f} ms", f"{pillow / t:.1f}x", f"{t / opencv:.2f}x"]
+                for name, t in times.items()
+            ),
+        ],
+        count=count,
+        marks_share=marks / ours,
+        hours=command / count * ARCHIVE_SPREADS / 3600,
+    )
 
 
 if __name__ == "__main__":

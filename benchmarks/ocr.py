@@ -5,10 +5,10 @@ python -m benchmarks.ocr
 
 from functools import partial
 
-import click
 import cv2
 import numpy as np
 
+from benchmarks.saving import save
 from pageimprover.parallel import map_in_order
 from pageimprover.rendering.typesetting import SCRIPTS, typeset
 from pageimprover.text import ocr
@@ -35,12 +35,13 @@ def _distance(wanted: str, found: str) -> int:
     return int(row[-1])
 
 
+def row(script: str) -> list[object]:
+    pages = map_in_order(partial(read, script), range(PAGES))
+    errors, lengths, confidences, kept = zip(*pages, strict=True)
+    error, confidence = f"{sum(errors) / sum(lengths):.1%}", f"{np.mean(confidences):.0f}"
+    return [script.title(), error, confidence, f"{sum(kept)} of {PAGES}"]
+
+
 if __name__ == "__main__":
-    for name in SCRIPTS:
-        errors, lengths, confidences, kept = zip(
-            *map_in_order(partial(read, name), range(PAGES)), strict=True
-        )
-        click.echo(
-            f"{name:9} character error {sum(errors) / sum(lengths):.1%}, confidence "
-            f"{min(confidences):.0f} to {max(confidences):.0f}, {sum(kept)} of {PAGES} pages kept"
-        )
+    headings = ["Script", "Character error", "Confidence", "Pages kept as trusted"]
+    save("ocr", table=[headings, *map(row, SCRIPTS)])

@@ -1,27 +1,29 @@
 """Recovers pages cut from labelled books, and times that against matching all pairs.
 
-python -m benchmarks.recovering BOOKS STRANGERS [--timing]
+python -m benchmarks.recovering BOOKS STRANGERS
 """
 
 import statistics
 import tempfile
-from collections.abc import Iterable
+import time
+from collections.abc import Iterator
 from pathlib import Path
+from typing import Any
 
 import click
 import numpy as np
 
-from benchmarks.timing import seconds
+from benchmarks.saving import save
 from harness.photographs import Labels, write_book, write_finished
 from pageimprover.crops import Rectangle, worst_corner_px
 from pageimprover.evaluating.trials import LabelledBook
 from pageimprover.recovering.keypoints import Keypoints
-from pageimprover.recovering.recovery import Outcome, Recovery
+from pageimprover.recovering.recovery import Outcome, Pairings, Recovery
 
 
 class AllPairs(Recovery):
-    def candidates(self, page: Keypoints) -> Iterable[int]:
-        return range(len(self.shots))
+    def attempts(self, page: Keypoints) -> Iterator[Pairings]:
+        yield self.paired(page, range(len(self.shots)))
 
 
 def labels_of(book: LabelledBook) -> Labels:
@@ -42,7 +44,7 @@ def recover(
         return way(shots, Path(cache)).find({path.name: path for path in finished.iterdir()})
 
 
-def score(book: LabelledBook, strangers: LabelledBook, scratch: Path) -> None:
+def score(book: LabelledBook, strangers: LabelledBook, scratch: Path) -> list[Any]:
     """One photograph is withheld, so that its pages are strangers from the very same book."""
     rng, labels = np.random.default_rng(0), labels_of(book)
     folder, withheld = next(iter(book.labels)).parent, list(labels)[len(labels) // 2]
@@ -58,33 +60,34 @@ def score(book: LabelledBook, strangers: LabelledBook, scratch: Path) -> None:
         for o in right
     ]
     wrong = sum(not each.reason for each in outcomes) - len(right)
-    click.echo(
-        f"{book.name}: {len(right)} of {len(own)}, {wrong} wrongly, {len(outcomes) - len(own)} "
-        f"strangers; worst corner median {statistics.median(errors):.2f} px, most {max(errors):.1f}"
-    )
-    for each in own:
-        if each.reason:
-            click.echo(f"  {origins[each.page]}: {each.reason}")
+    residuals = f"{statistics.median(errors):.2f} px", f"{max(errors):.1f} px"
+    return [book.name, f"{len(right)} of {len(own)}", len(outcomes) - len(own), wrong, *residuals]
+
+
+def time_on(count: int, scratch: Path, *ways: type[Recovery]) -> Iterator[list[Any]]:
+    folder, finished = scratch / str(count), scratch / f"{count}-finished"
+    pages = write_finished(folder, write_book(folder, count), finished, np.random.default_rng(0))
+    for way in ways:
+        start = time.perf_counter()
+        found = sum(not each.reason for each in recover(folder, finished, way))
+        label = "Matching all pairs" if way is AllPairs else "Ours"
+        yield [label, count, round(time.perf_counter() - start, 1), f"{found} of {len(pages)}"]
 
 
 @click.command()
 @click.argument("books", type=click.Path(exists=True, path_type=Path))
 @click.argument("strangers", type=click.Path(exists=True, path_type=Path))
-@click.option("--timing", is_flag=True, help="On rendered books of 50 and 500 spreads.")
-def main(books: Path, strangers: Path, timing: bool) -> None:
-    with tempfile.TemporaryDirectory() as scratch:
-        for book in [] if timing else LabelledBook.all_under(books):
-            score(book, LabelledBook.all_under(strangers)[0], Path(scratch, book.name))
-        for count, ways in ((50, (Recovery, AllPairs)), (500, (Recovery,))) if timing else ():
-            folder, finished = Path(scratch, str(count)), Path(scratch, f"{count}-finished")
-            write_finished(folder, write_book(folder, count), finished, np.random.default_rng(0))
-            for way in ways:
-                found: list[Outcome] = []
-                taken = seconds(lambda: found.extend(recover(folder, finished, way)))  # noqa: B023
-                click.echo(
-                    f"{count} spreads, {way.__name__}: {taken:.1f} s, "
-                    f"{sum(not o.reason for o in found)} pages"
-                )
+def main(books: Path, strangers: Path) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        scratch, others = Path(name), LabelledBook.all_under(strangers)[0]
+        real = [score(each, others, scratch / each.name) for each in LabelledBook.all_under(books)]
+        times = [*time_on(50, scratch, AllPairs, Recovery), *time_on(500, scratch, Recovery)]
+    save(
+        "recovering",
+        real=[["Book", "Recovered", "Strangers", "Wrong", "Median error", "Largest"], *real],
+        times=[["", "Spreads", "Seconds", "Pages accepted"], *times],
+        ratio=times[0][2] / times[1][2],
+    )
 
 
 if __name__ == "__main__":

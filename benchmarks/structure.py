@@ -13,6 +13,7 @@ import click
 import numpy as np
 import torch
 
+from benchmarks.saving import save
 from benchmarks.timing import seconds
 from pageimprover import photographs
 from pageimprover.figures import orientation
@@ -37,18 +38,19 @@ def main(data: Path) -> None:
     figures = [photographs.read(path).pixels for path in paths]
     efficient, ours = torch.inference_mode()(architecture()), orientation.load()
     published = each_ms(lambda pixels: efficient(torch.zeros(1, 3, 480, 480)), figures)
-    for name, turns in (("upright", 0), ("turned", 1)):
-        taken = each_ms(ours.orient, [np.ascontiguousarray(np.rot90(f, turns)) for f in figures])
-        click.echo(
-            f"A figure, {name}: {taken:.0f} ms against {published:.0f}, {published / taken:.1f}x"
-        )
+    times = {}
+    for name, turns in (("An upright figure", 0), ("A turned figure", 1)):
+        turned = [np.ascontiguousarray(np.rot90(figure, turns)) for figure in figures]
+        times[name] = each_ms(ours.orient, turned), published
 
     texts, transformers = read_volumes(data / "matter")[0].texts, need("transformers")
     encoder = torch.inference_mode()(transformers.MPNetModel(transformers.MPNetConfig()).eval())
     published = each_ms(lambda text: encoder(torch.full((1, TOKENS), 5)), texts[:16])
     scorer = bands.load()
     taken = 1000 * seconds(lambda: bands.find_bands(texts, scorer)) / len(texts)
-    click.echo(f"A page's matter: {taken:.2f} ms against {published:.0f}, {published / taken:.0f}x")
+    times["A page's matter"] = taken, published
+    rows = ([n, f"{a:.3g} ms", f"{b:.0f} ms", f"{b / a:,.1f}x"] for n, (a, b) in times.items())
+    save("structure", table=[["", "Built-in", "Published", "As fast"], *rows])
 
 
 if __name__ == "__main__":

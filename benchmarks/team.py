@@ -14,7 +14,8 @@ import click
 from playwright.sync_api import Page
 
 from benchmarks.captures import make_captures
-from benchmarks.speed import seconds
+from benchmarks.saving import save
+from benchmarks.timing import seconds
 from harness import browser, servers
 from harness.installation import Client, Installation
 
@@ -43,12 +44,12 @@ SCROLL_SHEET = """async () => {
 }"""
 
 
-def report(name: str, times: list[float]) -> None:
-    median, p95 = (
-        statistics.median(times),
-        statistics.quantiles(times, n=20, method="inclusive")[-1],
-    )
-    click.echo(f"{name:38} median {1000 * median:5.0f} ms   95th percentile {1000 * p95:5.0f} ms")
+timed: dict[str, list[float]] = {}
+
+
+def row(name: str) -> list[str]:
+    high = statistics.quantiles(timed[name], n=20, method="inclusive")[-1]
+    return [name, *(f"{1000 * each:.0f} ms" for each in (statistics.median(timed[name]), high))]
 
 
 def time_queue(name: str, api: Client) -> None:
@@ -60,15 +61,15 @@ def time_queue(name: str, api: Client) -> None:
         api(f"spreads/{spread['id']}/edits", {"revision": spread["revision"], "seconds": 2})
         claims.append(claimed - start)
         saves.append(time.perf_counter() - claimed)
-    report(f"Claim, {name}", claims)
-    report(f"Save, {name}", saves)
+    timed[f"Claim, {name}"] = claims
+    timed[f"Save, {name}"] = saves
 
 
 def time_page(page: Page, name: str, url: str) -> None:
     def fetch() -> None:
         assert page.request.get(url, max_redirects=0).ok
 
-    report(name, [seconds(fetch) for _ in range(20)])
+    timed[name] = [seconds(fetch) for _ in range(20)]
 
 
 def time_editor(studio: Installation, api: Client, page: Page, folder: Path) -> None:
@@ -85,7 +86,7 @@ def time_editor(studio: Installation, api: Client, page: Page, folder: Path) -> 
         time.sleep(GLANCE_SECONDS)
         page.keyboard.press("Enter")
         spread = browser.showing(page, spread)
-    report("Enter to the next spread on screen", page.evaluate("waits"))
+    timed["Enter to the next spread on screen"] = page.evaluate("waits")
 
 
 @click.command()
@@ -118,12 +119,18 @@ def main(originals: Path, books: int, postgresql: bool) -> None:
             page = chromium.new_page(viewport={"width": 1366, "height": 768})
             browser.log_in(page, studio.address, name)
             for path in paths:
-                time_page(page, f"/{path}, as {name}", f"{studio.address}/{path}")
+                time_page(
+                    page,
+                    f"`/{path}`, for {'an operator' if name == 'omar' else 'a supervisor'}",
+                    f"{studio.address}/{path}",
+                )
         sheet = f"{studio.address}/books/{long_book}/pages/"
         time_page(page, "Contact sheet of 2,000 pages", sheet)
         page.goto(sheet)
-        report("A frame while scrolling it", page.evaluate(SCROLL_SHEET))
+        timed["A frame while scrolling it"] = page.evaluate(SCROLL_SHEET)
         time_editor(studio, sana, page, scratch / "book")
+    headings = ["PostgreSQL" if postgresql else "SQLite", "Median", "95th percentile"]
+    save(f"team_{headings[0].lower()}", books=books, table=[headings, *map(row, timed)])
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 python -m benchmarks.upload FULL_SIZE_FOLDER [--count 540]
 """
 
-import hashlib
 import os
 import shutil
 import tempfile
@@ -13,14 +12,16 @@ from pathlib import Path
 import click
 
 from benchmarks.captures import evict, make_captures
-from benchmarks.speed import seconds
+from benchmarks.saving import save
+from benchmarks.timing import seconds
 from harness.installation import Installation
+from pageimprover.checksums import sha256_of
 
 
 def copy_and_hash(paths: list[Path], folder: Path, flush: bool) -> None:
     for path in paths:
         data = path.read_bytes()
-        with (folder / hashlib.sha256(data).hexdigest()).open("wb") as copy:
+        with (folder / sha256_of(data)).open("wb") as copy:
             copy.write(data)
             if flush:
                 copy.flush()
@@ -49,10 +50,11 @@ def main(originals: Path, count: int) -> None:
         paths = make_captures(originals, scratch / "book", count)
         megabytes = sum(path.stat().st_size for path in paths) / 1e6
 
-        def report(label: str, taken: float, more: str = "") -> None:
-            click.echo(f"{label:28} {taken:5.1f} s {megabytes / taken:5.0f} MB/s {more}")
+        rows = [["", "Rate", "Web process"]]
 
-        click.echo(f"{count} files, {megabytes:.0f} MB")
+        def report(label: str, taken: float, memory: str = "") -> None:
+            rows.append([label, f"{megabytes / taken:.0f} MB/s", memory])
+
         for label, flush in {"Copy and hash": False, "Copy, hash and flush": True}.items():
             evict(paths)
             with tempfile.TemporaryDirectory() as copies:
@@ -66,7 +68,8 @@ def main(originals: Path, count: int) -> None:
         }.items():
             evict([*paths, scratch / "book.zip"])
             taken, peak = time_upload(scratch / "home", scratch / source, count)
-            report(label, taken, f"web process {peak} MB")
+            report(label, taken, f"{peak} MB")
+    save("upload", count=count, megabytes=megabytes, table=rows)
 
 
 if __name__ == "__main__":

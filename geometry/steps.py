@@ -28,7 +28,7 @@ class Outcome:
 class Decode(Step[Outcome]):
     """Makes working copies ahead of a GPU worker. Without one, proposing does that on its way."""
 
-    kind, batch_size, spare_threads, feeds_another = "decode", 32, 1, True
+    kind, batch_size, feeds_another = "decode", 32, True
 
     def __init__(self, book: Book, subjects: list[int]) -> None:
         self.spreads = book.spreads.select_related("master").in_bulk(subjects)

@@ -34,20 +34,20 @@ class Client:
         return response.json() if is_json else response.content
 
     def wait_for_stage(
-        self, book: int, *stages: str, seconds: float = 120, pause: float = 0.1
+        self, book: int, *stages: str, seconds: float = 300, pause: float = 0.1
     ) -> None:
         wait_for(lambda: self(f"books/{book}")["stage"] in stages, seconds, pause)
 
     def calibrate(self, book: int) -> None:
         """Accept the picks as proposed, and wait for the book to learn from them."""
         self.wait_for_stage(book, "calibrating")
-        for item in self("work/claim", {"tab": "0" * 32, "count": 5, "book": book})["items"]:
+        for item in self("work/claim", {"tab": "0" * 32, "count": 10, "book": book})["items"]:
             self(f"spreads/{item['spread']['id']}/edits", {"revision": 0})
         self.wait_for_stage(book, "review", "ready")
 
-    def export(self, book: int) -> int:
-        export = self(f"books/{book}/exports", {"unreviewed": True})["id"]
-        wait_for(lambda: self(f"exports/{export}")["ready"], 600, pause=0.3)
+    def export(self, book: int, **request: Any) -> int:
+        export = self(f"books/{book}/exports", {"unreviewed": True, **request})["id"]
+        wait_for(lambda: self(f"exports/{export}")["ready"], 600)
         return export
 
 

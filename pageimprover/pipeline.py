@@ -206,6 +206,4 @@ def _crop_each(
         candidate = Candidate.measure(look.view, look.leaves)
         return Result(name, path, prediction, candidate, picks.get(path))
 
-    # The spare thread keeps the cores busy while another waits for the disk.
-    cropped = map_in_order(crop, files, spare_threads=1)
-    yield from tqdm(cropped, "Cropping", len(files), unit="photo", disable=None)
+    yield from tqdm(map_in_order(crop, files), "Cropping", len(files), unit="photo", disable=None)
