@@ -63,14 +63,18 @@ def main(data: Path, cohorts: Path) -> None:
     real = evaluate(books, "--unrelated", mixed)
     inset = evaluate(books, "--inset=6", "--click-error=8")
     hard, urdu = evaluate(cohorts / "hard"), evaluate(cohorts / "urdu", "--picks=0")
-    small = evaluate(cohorts / "small", "--unrelated", cohorts / "small" / "mixed", "--picks=0")
+    pasted = (
+        each if (books / each.name).exists() else f"--unrelated={each}"
+        for each in sorted((cohorts / "small").iterdir())
+    )
+    small = evaluate(*pasted, "--picks=0")
     covers = lines_of("crop", *(data / "spreads" / "covers").rglob("*.jpg"))
     save(
         "accuracy",
         real=[
             HEADINGS,
             *rows("All", real, "all", "alone"),
-            *rows("The unrelated spreads", real, "mixed", "alone"),
+            *rows("The unrelated spreads", evaluate("--unrelated", mixed), "all", "alone"),
             *rows("The one manuscript", real, MANUSCRIPT, "alone", "calibrated"),
             *rows("The four books", real, "all", "offset only", "calibrated"),
             *rows("With an inset, imprecise operator", inset, "all", "offset only", "calibrated"),
