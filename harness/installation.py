@@ -34,7 +34,7 @@ class Client:
         return response.json() if is_json else response.content
 
     def wait_for_stage(
-        self, book: int, *stages: str, seconds: float = 300, pause: float = 0.1
+        self, book: int, *stages: str, seconds: float = 120, pause: float = 0.1
     ) -> None:
         wait_for(lambda: self(f"books/{book}")["stage"] in stages, seconds, pause)
 
