@@ -23,7 +23,7 @@ from pageimprover.rendering.spoiling import degrade, paste_small
 LEAF_HEIGHT = 460
 COHORTS = {"hard": (10_000, 50), "tuning": (20_000, 50), "urdu": (30_000, 8)}
 """The first seed, and the number of books."""
-SPREADS = 12
+SPREADS = 24
 
 
 def prints_in(paths: list[Path]) -> list[Print]:
