@@ -4,15 +4,18 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
+from safetensors.numpy import load_file
 
 from pageimprover import installed
 from pageimprover.arrays import Array, softmax
 from pageimprover.errors import ModelContractError
-from pageimprover.matter.features import features_of
+from pageimprover.matter.context import table_of
+from pageimprover.matter.features import Page
 from pageimprover.matter.parts import Bands
 from pageimprover.network.sessions import start_session
 
-WEIGHTS_FILE = "matter.onnx"
+TREES_FILE, WORDS_FILE = FILES = ("matter.onnx", "words.safetensors")
+TABLE, LEANINGS = "table", "leanings"
 NEAR_PAGES = 1
 LEAST_READ_SHARE = 0.2
 
@@ -50,9 +53,12 @@ def load(folder: Path | None = None) -> Scorer:
         from pageimprover.published import matter
 
         return matter.load(folder)
-    if not (folder / WEIGHTS_FILE).exists():
+    if not all((folder / name).exists() for name in FILES):
         raise ModelContractError(f"{folder} holds no matter model.")
-    session = start_session((folder / WEIGHTS_FILE).read_bytes())
-    return lambda texts: session.run(
-        None, dict(zip(("words", "measures"), features_of(texts), strict=True))
-    )[0]
+    trees = start_session((folder / TREES_FILE).read_bytes())
+    leanings = load_file(folder / WORDS_FILE)[LEANINGS]
+
+    def scores(texts: Sequence[str]) -> Array:
+        return trees.run(None, {TABLE: table_of([*map(Page.read, texts)], leanings)})[0]
+
+    return scores

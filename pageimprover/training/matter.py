@@ -1,26 +1,45 @@
-"""Trains the matter model: a few small convolutional networks along the book, averaged."""
+"""Trains the matter model: a leaning for each word, and boosted trees on each page's context."""
 
 import gzip
 import json
-import warnings
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import lightgbm
 import numpy as np
-import torch
-from torch import Tensor, nn
-from torch.nn import functional
+from numpy.random import Generator
+from safetensors.numpy import save
+from scipy import sparse
+from scipy.sparse.linalg import lsqr
 from tqdm import tqdm
 
+from pageimprover.arrays import Array
 from pageimprover.errors import PageImproverError
-from pageimprover.matter.bands import WEIGHTS_FILE
-from pageimprover.matter.features import BUCKETS, MEASURES, OPENING_WORDS, POSITIONAL, features_of
+from pageimprover.matter.bands import LEANINGS, TABLE, TREES_FILE, WORDS_FILE
+from pageimprover.matter.context import POSITIONAL, table_of, terms_of
+from pageimprover.matter.features import BUCKETS, Page
 from pageimprover.matter.parts import PARTS
+from pageimprover.training.trees import Output, write_trees
 
-MEMBERS, EPOCHS, WIDTH, EMBEDDING = 4, 30, 48, 16
 LEFT_OUT_EVERY = 4
-KEPT_MIDDLE = 45
+FOLDS, WORD_PENALTY, KEPT_MIDDLE = 8, 1.0, 45
+ROUNDS = 300
+BOOSTING = {
+    "objective": "binary",
+    "learning_rate": 0.07,
+    "num_leaves": 12,
+    "feature_fraction": 0.2,
+    "lambda_l2": 5,
+    "max_bin": 31,
+    "extra_trees": True,
+    "deterministic": True,
+    "force_col_wise": True,
+    "num_threads": 1,
+    "verbose": -1,
+}
+# Set on folds of the training volumes, so that the confidence is about as high as it should be.
+PAGE_WEIGHT, START_WEIGHT, START_BONUS = 0.1, 0.6, 2.0
 
 
 @dataclass(frozen=True)
@@ -54,97 +73,75 @@ def read_volumes(folder: Path) -> list[Volume]:
     return volumes
 
 
-class Member(nn.Module):
-    def __init__(self, reads_text: bool) -> None:
-        super().__init__()
-        self.reads_text, self.words = reads_text, nn.Embedding(BUCKETS, EMBEDDING, sparse=True)
-        nn.init.zeros_(self.words.weight)
-        self.page = nn.Linear(2 * EMBEDDING + POSITIONAL + MEASURES, WIDTH)
-        self.along = nn.ModuleList(
-            nn.Conv1d(WIDTH, WIDTH, 3, padding=d, dilation=d) for d in (1, 2, 4, 1)
+@dataclass(frozen=True)
+class Example:
+    pages: list[Page]
+    labels: Array
+
+    @property
+    def shown(self) -> Array:
+        """The middle of a long core teaches little, and would take most of the time."""
+        return np.delete(
+            np.arange(len(self.pages)), np.flatnonzero(self.labels == 1)[KEPT_MIDDLE:-KEPT_MIDDLE]
         )
-        self.scores, self.dropout = nn.Linear(WIDTH, 5), nn.Dropout(0.2)
 
-    def forward(self, words: Tensor, measures: Tensor) -> Tensor:
-        present = (words > 0).float()[..., None]
-        meanings = self.words(words) * (self.dropout(present) if self.training else present)
-        bags = [meanings.sum(1) / (present.sum(1) + 4).sqrt(), meanings[:, :OPENING_WORDS].sum(1)]
-        text = torch.cat([*bags, measures[:, POSITIONAL:]], 1) * float(self.reads_text)
-        x = functional.relu(self.page(torch.cat([measures[:, :POSITIONAL], text], 1))).T[None]
-        for layer in self.along:
-            x = x + functional.relu(layer(self.dropout(x)))
-        return self.scores(self.dropout(x[0].T))
+    @property
+    def answers(self) -> Array:
+        """For each page shown: is it front, is it back, and does each boundary lie before it?"""
+        starts = [self.shown == np.sum(self.labels < part) for part in (1, 2)]
+        return np.column_stack([*(self.labels[self.shown] == part for part in (0, 2)), *starts])
 
-
-class Committee(nn.ModuleList):
-    def forward(self, words: Tensor, measures: Tensor) -> Tensor:
-        return torch.stack([member(words, measures) for member in self]).mean(0)
+    def varied(self, rng: Generator) -> "Example":
+        """It may lose a part, shrink to a pamphlet, or be in a language that is not known."""
+        kept = np.arange(len(self.labels))
+        if rng.random() < 0.3:
+            kept = kept[self.labels != rng.choice([0, 2, 2])]
+        if rng.random() < 0.2:
+            kept = np.setdiff1d(kept, kept[self.labels[kept] == 1][rng.integers(3, 12) : -3])
+        pages = [self.pages[index] for index in kept]
+        if rng.random() < 0.5:
+            other = np.append(0, 1 + rng.permutation(BUCKETS - 1))
+            pages = [replace(page, words=other[page.words]) for page in pages]
+        return Example(pages, self.labels[kept]) if pages else self
 
 
 def train_matter(volumes: Sequence[Volume], out: Path, reads_text: bool = True) -> None:
     """Without `reads_text`, it is the baseline that knows only each page's place."""
-    torch.manual_seed(0)
-    # Its steps are so small that a second thread only waits.
-    torch.set_num_threads(1)
     rng = np.random.default_rng(0)
-    examples = [_example(volume, rng, plain) for volume in volumes for plain in (True, False)]
-    committee = Committee(Member(reads_text) for _ in range(MEMBERS))
-    for member in tqdm(committee, "Training", disable=None):
-        dense = [weight for name, weight in member.named_parameters() if name != "words.weight"]
-        order = np.concatenate([rng.permutation(len(examples)) for _ in range(EPOCHS // 2)])
-        optimisers = (
-            torch.optim.AdamW(dense, weight_decay=0.1, fused=True),
-            torch.optim.SGD(member.words.parameters(), 0.15),
-        )
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimisers[0], 2e-3, len(order))
-        for index in order:
-            words, measures, labels = examples[index]
-            member.zero_grad()
-            _loss(member(words, measures), labels).backward()
-            nn.utils.clip_grad_norm_(dense, 1.0)
-            for stepper in (*optimisers, schedule):
-                stepper.step()
+    plain = [Example([*map(Page.read, each.texts)], np.array(each.labels)) for each in volumes]
+    leanings = _leanings_without_each_fold(plain)
+    # The trees see each volume through words that were weighed without it, as a new book is seen.
+    pairs = [
+        (example, leanings[index % FOLDS])
+        for index, each in enumerate(plain)
+        for example in (each, each.varied(rng))
+    ]
+    table = np.vstack([table_of(each.pages, unseen)[each.shown] for each, unseen in pairs])
+    table[:, POSITIONAL:] *= reads_text
+    answers = np.vstack([each.answers for each, _ in pairs])
+    rows = lightgbm.Dataset(table, params=BOOSTING)
+    front, back, *starts = (
+        lightgbm.train(BOOSTING, rows.set_label(wanted), ROUNDS)
+        for wanted in tqdm(answers.T, "Training", disable=None)
+    )
     out.mkdir(parents=True, exist_ok=True)
-    with warnings.catch_warnings(action="ignore"):
-        names = ["words", "measures"]
-        torch.onnx.export(
-            committee.eval(),
-            examples[0][:2],
-            out / WEIGHTS_FILE,
-            input_names=names,
-            dynamic_axes={name: [0] for name in names},
-            dynamo=False,
-        )
+    outputs = [Output(front, PAGE_WEIGHT), Output(front, 0), Output(back, PAGE_WEIGHT)]
+    outputs += [Output(start, START_WEIGHT, START_BONUS) for start in starts]
+    write_trees(outputs, TABLE, out / TREES_FILE)
+    (out / WORDS_FILE).write_bytes(save({LEANINGS: np.mean(leanings, axis=0).astype(np.float16)}))
 
 
-def _example(
-    volume: Volume, rng: np.random.Generator, plain: bool
-) -> tuple[Tensor, Tensor, Tensor]:
-    """Otherwise it may lose a part, or its words, as a book in an unknown language does."""
-    labels = np.array(volume.labels)
-    kept = np.arange(len(labels))
-    if not plain and rng.random() < 0.3:
-        kept = kept[labels != rng.choice([0, 2, 2])]
-    if not plain and rng.random() < 0.15:
-        core = kept[labels[kept] == 1]
-        kept = np.setdiff1d(kept, core[rng.integers(3, 12) : -3])
-    words, measures = features_of([volume.texts[index] for index in kept])
-    # The middle of a long core teaches little, and takes most of the time.
-    shown = np.setdiff1d(
-        np.arange(len(kept)), np.flatnonzero(labels[kept] == 1)[KEPT_MIDDLE:-KEPT_MIDDLE]
-    )
-    arrays = (words * (plain or rng.random() < 0.6), measures, labels[kept])
-    return (
-        torch.from_numpy(arrays[0][shown]),
-        torch.from_numpy(arrays[1][shown]),
-        torch.from_numpy(arrays[2][shown]),
-    )
+def _leanings_without_each_fold(examples: Sequence[Example]) -> list[Array]:
+    """Ridge regression, from the terms of a page to its answers."""
+    found = [terms_of([each.pages[index] for index in each.shown]) for each in examples]
+    terms, weights = map(np.vstack, zip(*found, strict=True))
+    places = (np.nonzero(weights)[0], terms[weights > 0])
+    bags = sparse.csr_array((weights[weights > 0], places), (len(terms), 2 * BUCKETS))
+    answers = np.vstack([each.answers for each in examples]).astype(np.float32)
+    folds = np.repeat(np.arange(len(examples)) % FOLDS, [len(each.shown) for each in examples])
 
+    def fit(kept: Array) -> Array:
+        some, centred = bags[kept], answers[kept] - answers[kept].mean(axis=0)
+        return np.column_stack([lsqr(some, y, WORD_PENALTY, iter_lim=25)[0] for y in centred.T])
 
-def _loss(scores: Tensor, labels: Tensor) -> Tensor:
-    """How unlikely the true boundaries are, as in `bands.decode`, and each page's error."""
-    sums = functional.pad(scores[:, :3].cumsum(0), (0, 0, 1, 0))
-    core, back = (sums[:, :2] - sums[:, 1:] + functional.pad(scores[:, 3:], (0, 0, 0, 1))).T
-    every = (back + core.logcumsumexp(0)).logsumexp(0)
-    surprise = every - core[(labels == 0).sum()] - back[(labels < 2).sum()]
-    return torch.log1p(surprise.clamp(min=0)) + 3 * functional.cross_entropy(scores[:, :3], labels)
+    return [fit(folds != fold) for fold in range(FOLDS)]

@@ -86,9 +86,7 @@ def matter(folder: Path | None, revision: str | None, agree_to_code: str | None)
         raise click.UsageError(f"{matter.REPOSITORY} holds code, so pin it with --revision COMMIT.")
     folder = folder or hub.download_folder(matter.REPOSITORY, revision or "", MATTER_FILES)
     with tempfile.TemporaryDirectory() as scratch:
-        for path in (
-            p for pattern in [*MATTER_FILES, bands.WEIGHTS_FILE] for p in folder.glob(pattern)
-        ):
+        for path in (p for pattern in [*MATTER_FILES, *bands.FILES] for p in folder.glob(pattern)):
             shutil.copyfile(path, Path(scratch, path.name))
         if Path(scratch, "config.json").exists():
             if agree_to_code != (digest := matter.code_digest(Path(scratch))):

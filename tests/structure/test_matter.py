@@ -1,6 +1,7 @@
 import gzip
 import json
 
+import lightgbm
 import numpy as np
 import pandas as pd
 import pytest
@@ -8,12 +9,15 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from harness import fabricate
-from pageimprover.matter.bands import decode
+from pageimprover.matter.bands import decode, find_bands, load
 from pageimprover.matter.features import positional_features
+from pageimprover.matter.headings import KINDS, headings_in
 from pageimprover.matter.parts import Bands
+from pageimprover.network.sessions import start_session
 from pageimprover.numbering import label_of, number_pages, with_blanks
 from pageimprover.rendering.sample import SENTENCES
 from pageimprover.training import matter as training
+from pageimprover.training.trees import Output, write_trees
 from pageimprover_site.processing import work_off
 from review import mending
 from structure import outlines, steps
@@ -87,8 +91,50 @@ def test_a_book_with_no_text_is_all_core_and_says_that_it_is_unsure(tmp_path):
     }
 
 
+@pytest.mark.parametrize("count", [1, 2, 3, 7])
+def test_a_pamphlet_keeps_its_text(count):
+    bands = find_bands(book_texts()[5 : 5 + count], load())
+    assert bands.back - bands.core >= max(count - 2, 1)
+
+
+def test_a_book_in_a_language_that_was_not_trained_on_is_read_by_its_headings_and_shape():
+    rng, letters = np.random.default_rng(0), list("ابپتٹجچحخدرسشعغفقکگلمنوہی")
+    words = ["".join(rng.choice(letters, rng.integers(2, 7))) for _ in range(900)]
+    prose = [" ".join(words[n % 900] for n in rng.zipf(1.2, 160)) for _ in range(64)]
+    index = " ".join(f"{word} {rng.integers(60)}، {rng.integers(60)}" for word in words[:60])
+    front = [" ".join(words[:6]), "", f"دیباچہ {prose[0]}", prose[1], prose[2][:200], ""]
+    texts = [*front, f"باب اول {prose[3]}", *prose[4:], f"اشاریہ {index}", index[::-1]]
+    bands = find_bands(texts, load())
+    assert (bands.core, bands.back) == (6, 67)
+
+
+@pytest.mark.parametrize(
+    ("text", "kind"),
+    [
+        ("CHAPTER THE FIRST. It was", "first chapter"),
+        ("Drittes Kapitel. Es war", "chapter"),
+        ("APPENDIX A. Tables", "appendix"),
+        ("الباب الأول في", "first chapter"),
+        ("in the appendix there is", None),
+        ("Part of it was lost", None),
+    ],
+)
+def test_a_heading_is_told_from_the_same_word_in_a_sentence(text, kind):
+    assert [KINDS[i] for i in np.flatnonzero(headings_in(text)[0])] == [kind] * bool(kind)
+
+
+def test_written_trees_answer_as_lightgbm_does(tmp_path):
+    table = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32)
+    rows = lightgbm.Dataset(table, table[:, 0] * table[:, 3] > 0)
+    booster = lightgbm.train(training.BOOSTING | {"feature_fraction": 1}, rows, 20)
+    write_trees([Output(booster, 0), Output(booster, 0.5, 2)], "table", path := tmp_path / "trees")
+    found = start_session(path.read_bytes()).run(None, {"table": table})[0]
+    assert not found[:, 0].any()
+    assert np.allclose(found[:, 1], booster.predict(table, raw_score=True) / 2 + 2, atol=1e-4)
+
+
 def test_training_gives_a_model_that_the_command_takes(tmp_path, monkeypatch):
-    monkeypatch.setattr(training, "MEMBERS", 1)
+    monkeypatch.setattr(training, "ROUNDS", 60)
     pages = [{"text": t, "label": Bands(4, 44).part_of(i)} for i, t in enumerate(book_texts())]
     with gzip.open(tmp_path / "made.jsonl.gz", "wt") as file:
         file.writelines(
