@@ -17,14 +17,9 @@ LEAST_PATCHES, SURE = 3, 0.9
 _FINER = 8
 
 
-def grid_for(page: Pixels) -> tuple[int, int]:
-    columns = int(np.clip(round((PATCHES_A_PAGE * page.shape[1] / page.shape[0]) ** 0.5), 6, 100))
-    return columns, PATCHES_A_PAGE // columns
-
-
 def find_figures(page: Pixels, model: tokens.FigureModel | None = None) -> list[Box]:
     model = model or tokens.load(tokens.BUILT_IN)
-    logits = model.figure_logits(model.tokens(page, *grid_for(page)))
+    logits = model.figure_logits(model.tokens(page, PATCHES_A_PAGE))
     fine = 1 / (1 + np.exp(-cv2.resize(logits, None, fx=_FINER, fy=_FINER).clip(-20, 20)))
     small = cv2.resize(page, fine.shape[::-1], interpolation=cv2.INTER_AREA)
     inked = density(small, paper_of(small)).max(axis=2) > 0.12

@@ -13,9 +13,14 @@ from pageimprover.figures import tokens
 
 CORRECTIONS = ("upright", "rotate_90_clockwise", "rotate_180", "rotate_90_counterclockwise")
 """By quarter turns clockwise."""
-GRID = 16
+PATCHES_A_FIGURE = 256
 PUBLISHED_FILE = "weights.pth"
 SETTLED = 0.995
+_COUNTERCLOCKWISE = {
+    1: cv2.ROTATE_90_COUNTERCLOCKWISE,
+    2: cv2.ROTATE_180,
+    3: cv2.ROTATE_90_CLOCKWISE,
+}
 
 
 @dataclass(frozen=True)
@@ -38,23 +43,23 @@ def load(folder: Path | None = None) -> Orienter:
     model = tokens.load(folder)
 
     def chances(pixels: Pixels) -> Array:
-        return softmax(agreed(lambda k: model.turn_logits(summary_of(model, pixels, k))))
+        lettering = model.heads["lettering"] * model.lettering.evidence(pixels)
+        return agreed(lettering, lambda k: model.turn_logits(summary_of(model, pixels, k)))
 
     return Orienter(chances, float(model.heads["threshold"][0]))
 
 
 def summary_of(backbone: tokens.Backbone, pixels: Pixels, quarters: int) -> Array:
     """Of the picture turned counterclockwise, so that an upright one then needs `quarters`."""
-    square = cv2.resize(pixels, (GRID * tokens.PATCH,) * 2, interpolation=cv2.INTER_AREA)
-    turned = backbone.tokens(np.ascontiguousarray(np.rot90(square, quarters)), GRID, GRID)
-    return turned.mean(axis=(0, 1))
+    turned = cv2.rotate(pixels, _COUNTERCLOCKWISE[quarters]) if quarters else pixels
+    return backbone.summary(turned, PATCHES_A_FIGURE)
 
 
-def agreed(logits_when_turned: Callable[[int], Array]) -> Array:
+def agreed(lettering: Array, logits_when_turned: Callable[[int], Array]) -> Array:
     """The picture votes both ways up. Unless that settles it, it votes on both its sides too."""
     votes = []
     for pair in ((0, 2), (1, 3)):
         votes += [np.roll(logits_when_turned(quarters), -quarters) for quarters in pair]
-        if softmax(np.mean(votes, axis=0)).max() > SETTLED:
+        if (chances := softmax(lettering + np.mean(votes, axis=0))).max() > SETTLED:
             break
-    return np.mean(votes, axis=0)
+    return chances

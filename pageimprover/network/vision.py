@@ -1,4 +1,6 @@
-"""DINOv2-small, with the parameter names of its checkpoint."""
+"""DINOv2-small, made ready for int8."""
+
+from collections.abc import Iterable
 
 import torch
 from torch import Tensor, nn
@@ -7,20 +9,34 @@ from torch.nn import functional
 WIDTH, HEADS, PATCH, LEARNED_GRID = 384, 6, 14, 37
 
 
+class Evened(nn.Linear):
+    """Can shift the scale of its largest inputs into its weights, so that int8 loses less."""
+
+    def __init__(self, inputs: int, outputs: int) -> None:
+        super().__init__(inputs, outputs)
+        self.shrink, self.largest = torch.ones(inputs), torch.zeros(inputs)
+
+    def forward(self, x: Tensor) -> Tensor:
+        if self.training:
+            self.largest += x[0].abs().amax(0)
+        return super().forward(x * self.shrink)
+
+    def even_out(self) -> None:
+        scale = (self.largest.clamp(min=1e-3) / self.weight.abs().amax(0).clamp(min=1e-3)).sqrt()
+        self.weight.data, self.shrink = self.weight.data * scale, 1 / scale
+
+
 class Layer(nn.Module):
     def __init__(self) -> None:
         super().__init__()
         self.norm1, self.norm2 = nn.LayerNorm(WIDTH, 1e-6), nn.LayerNorm(WIDTH, 1e-6)
-        self.query, self.key, self.value, self.dense = (nn.Linear(WIDTH, WIDTH) for _ in range(4))
-        self.fc1, self.fc2 = nn.Linear(WIDTH, 4 * WIDTH), nn.Linear(4 * WIDTH, WIDTH)
+        self.qkv, self.dense = Evened(WIDTH, 3 * WIDTH), Evened(WIDTH, WIDTH)
+        self.fc1, self.fc2 = Evened(WIDTH, 4 * WIDTH), Evened(4 * WIDTH, WIDTH)
         self.scale1, self.scale2 = (nn.Parameter(torch.ones(WIDTH)) for _ in range(2))
 
     def forward(self, x: Tensor) -> Tensor:
-        normal = self.norm1(x)
-        query, key, value = (
-            part(normal).reshape(1, -1, HEADS, WIDTH // HEADS).transpose(1, 2)
-            for part in (self.query, self.key, self.value)
-        )
+        parts = self.qkv(self.norm1(x)).reshape(1, -1, 3 * HEADS, WIDTH // HEADS).transpose(1, 2)
+        query, key, value = parts.split(HEADS, 1)
         attended = functional.scaled_dot_product_attention(query, key, value)
         x = x + self.scale1 * self.dense(attended.transpose(1, 2).reshape(1, -1, WIDTH))
         return x + self.scale2 * self.fc2(functional.gelu(self.fc1(self.norm2(x))))
@@ -47,11 +63,24 @@ class Vision(nn.Module):
                 state[f"layers.{index}.{last.removeprefix('layer_').removesuffix('.lambda1')}"] = (
                     value
                 )
+        for name in [name for name in state if ".query." in name]:
+            parts = [state.pop(name.replace("query", part)) for part in ("query", "key", "value")]
+            state[name.replace("query", "qkv")] = torch.cat(parts)
         self.load_state_dict(state)
         places = checkpoint["embeddings.position_embeddings"]
         self.first = checkpoint["embeddings.cls_token"] + places[:, :1]
         grid = places[:, 1:].reshape(1, LEARNED_GRID, LEARNED_GRID, WIDTH).permute(0, 3, 1, 2)
-        self.places = functional.interpolate(grid, (20, 20), mode="bicubic")
+        # Rounded, they compress to half the size.
+        self.places = grid.bfloat16().float()
+
+    @torch.no_grad()
+    def even_out(self, typical: Iterable[Tensor]) -> None:
+        self.train()
+        for patches in typical:
+            self(patches)
+        for module in self.eval().modules():
+            if isinstance(module, Evened):
+                module.even_out()
 
     def forward(self, patches: Tensor) -> list[Tensor]:
         """`patches` is rows x columns x the values of one patch."""

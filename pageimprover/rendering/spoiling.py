@@ -51,3 +51,11 @@ def degrade(tile: Pixels, rng: Generator) -> Pixels:
     if chance(rng, 0.25):
         tile = photographs.decode_jpeg(photographs.encode_jpeg(tile, int(rng.integers(55, 95))))
     return tile
+
+
+def bitonal(grey: Pixels, rng: Generator) -> Pixels:
+    """As on microfilm: black and white alone, with lines that often clog."""
+    soft = cv2.GaussianBlur(grey, (0, 0), rng.uniform(0.4, 1))
+    middle, _ = cv2.threshold(soft, 0, 255, cv2.THRESH_OTSU)
+    level = middle + rng.uniform(-0.1, 0.6) * (int(soft.max()) - middle)
+    return cv2.GaussianBlur(cv2.threshold(soft, level, 255, cv2.THRESH_BINARY)[1], (0, 0), 0.6)

@@ -1,6 +1,7 @@
 """Writes a trained network as model folders: int8 to use, and float32 to compare it with."""
 
 import shutil
+import tempfile
 import warnings
 from dataclasses import asdict
 from pathlib import Path
@@ -47,6 +48,14 @@ def export(network: Network, steps: Steps, out: Path) -> list[Path]:
     return [int8, float32]
 
 
+def write_quantised(network: nn.Module, steps: Steps, path: Path) -> None:
+    """As one int8 graph that takes pictures of any size."""
+    with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
+        exact = Path(scratch, path.name)
+        write_onnx(network, [steps[0][0][:1]], [TILES], [LOGITS], exact, any_size=True)
+        quantise(exact, path, steps, "Resize")
+
+
 def quantise(source: Path, target: Path, steps: Steps, *more_operations: str) -> None:
     quantization.quantize_static(
         source,
@@ -79,7 +88,10 @@ def write_onnx(
             path,
             input_names=inputs,
             output_names=outputs,
-            dynamic_axes={name: [0, 1, 2, 3] if any_size else [0] for name in inputs + outputs},
+            dynamic_axes={
+                name: [0, 1, 2, 3][: example[0].ndim if any_size else 1]
+                for name in inputs + outputs
+            },
             opset_version=17,
             dynamo=False,
         )

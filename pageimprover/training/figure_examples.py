@@ -37,9 +37,9 @@ class FigureExamples:
         )
         cut_outs = [each for each in kept if not each.labels]
         return cls(
-            [_read(each, FIGURE_LONGEST) for each in cut_outs],
+            [each.read(FIGURE_LONGEST) for each in cut_outs],
             [each.book for each in cut_outs],
-            [_read(each, photographs.WORKING_SHORTEST) for each in texts],
+            [each.read(photographs.WORKING_SHORTEST) for each in texts],
             [_boxed(each) for each in kept if each.labels],
         )
 
@@ -63,7 +63,7 @@ class FigureExamples:
         return int(rng.choice(len(weights), p=weights / weights.sum()))
 
     def _made_up(self, rng: Generator) -> tuple[Pixels, Array]:
-        page = _any(self.texts, rng).copy()
+        page = any_of(self.texts, rng).copy()
         paper, inside = paper_of(page), np.zeros(page.shape[:2], np.uint8)
         for _ in range(rng.integers(4)):
             # Text is laid on in the same way, so that the join does not give a figure away.
@@ -71,7 +71,7 @@ class FigureExamples:
             laid = (
                 self.figures[self._choose(rng)]
                 if is_figure
-                else _part(_any(self.texts, rng), 0.3, rng)
+                else _part(any_of(self.texts, rng), 0.3, rng)
             )
             if is_figure and chance(rng, 0.3):
                 laid = _ornament(_part(laid, 0.2, rng), rng)
@@ -92,10 +92,6 @@ class FigureExamples:
         return page, inside
 
 
-def _read(picture: Picture, longest: int) -> Pixels:
-    return photographs.read(picture.path, longest).reduced(longest).in_srgb().pixels
-
-
 def _boxed(picture: Picture) -> tuple[Pixels, Array]:
     page = photographs.read_working_copy(picture.path)
     inside = np.zeros(page.pixels.shape[:2], np.uint8)
@@ -105,7 +101,7 @@ def _boxed(picture: Picture) -> tuple[Pixels, Array]:
     return page.pixels, inside
 
 
-def _any(pictures: list[Pixels], rng: Generator) -> Pixels:
+def any_of(pictures: list[Pixels], rng: Generator) -> Pixels:
     return pictures[rng.integers(len(pictures))]
 
 

@@ -1,6 +1,7 @@
-"""Trains the two heads that find and orient illustrations, on a frozen DINOv2."""
+"""Trains what finds and orients illustrations: two heads on a frozen DINOv2, and the lettering."""
 
 import gzip
+import itertools
 import tempfile
 import warnings
 import zlib
@@ -12,56 +13,72 @@ import cv2
 import numpy as np
 import torch
 from onnxruntime import quantization
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 from tqdm import tqdm
 
-from pageimprover.arrays import Array, softmax
-from pageimprover.figures.finding import grid_for
-from pageimprover.figures.orientation import agreed, summary_of
-from pageimprover.figures.tokens import BACKBONE_FILE, DEPTHS, HEADS_FILE, PATCH, PATCHES, Backbone
+from pageimprover.arrays import Array, Pixels
+from pageimprover.figures.finding import PATCHES_A_PAGE
+from pageimprover.figures.lettering import Lettering
+from pageimprover.figures.orientation import PATCHES_A_FIGURE, agreed, summary_of
+from pageimprover.figures.tokens import (
+    BACKBONE_FILE,
+    DEPTHS,
+    HEADS_FILE,
+    PATCHES,
+    Backbone,
+    in_patches,
+)
 from pageimprover.hub import download
 from pageimprover.network.vision import Vision
 from pageimprover.parallel import map_in_order
 from pageimprover.training.figure_examples import FigureExamples
+from pageimprover.training.lettering import train_lettering
+from pageimprover.training.lettering_examples import LetteringExamples
 
 REPOSITORY = "facebook/dinov2-small"
-PAGES, FOLDS = 600, 4
-STEPS, TOKENS_A_PAGE, PENALTY = 1500, 400, 0.05
+PAGES, FOLDS, TYPICAL_FIGURES = 600, 4, 32
+STEPS, TOKENS_A_PAGE, PENALTY = 1500, 400, 0.1
 MOST_UPRIGHT_TURNED = 0.002
 
 
-def train_figures(examples: FigureExamples, out: Path, checkpoint: Path | None = None) -> None:
+def train_figures(
+    examples: FigureExamples, fonts: Path, out: Path, checkpoint: Path | None = None
+) -> None:
     out.mkdir(parents=True, exist_ok=True)
-    _write_backbone(checkpoint or download(REPOSITORY, "model.safetensors"), out / BACKBONE_FILE)
-    backbone = Backbone(out)
+    train_lettering(LetteringExamples.of(examples, fonts), out)
+    weights = load_file(checkpoint or download(REPOSITORY, "model.safetensors"))
+    _write_backbone(Vision(weights, DEPTHS), examples.figures, out / BACKBONE_FILE)
+    backbone, lettering = Backbone(out), Lettering(out)
 
     def in_four_turns(index: int) -> list[Array]:
         return [summary_of(backbone, examples.figures[index], k) for k in range(4)]
 
     def tokens_of_page(index: int) -> Array:
         page, inside = examples.page(index)
-        shares = cv2.resize(inside / 255, grid := grid_for(page), interpolation=cv2.INTER_AREA)
-        rows = np.dstack([backbone.tokens(page, *grid), shares]).reshape(shares.size, -1)
+        found = backbone.tokens(page, PATCHES_A_PAGE)
+        shares = cv2.resize(inside / 255, found.shape[1::-1], interpolation=cv2.INTER_AREA)
+        rows = np.dstack([found, shares]).reshape(shares.size, -1)
         return np.random.default_rng(index).permutation(rows)[:TOKENS_A_PAGE].astype(np.float16)
 
-    heads = turning_head(np.array(_each(in_four_turns, len(examples.figures))), examples.books)
+    summaries = np.array(_each(in_four_turns, len(examples.figures)))
+    evidence = np.array([*map_in_order(lettering.evidence, examples.figures)])
+    heads = turning_head(summaries, evidence, examples.books)
     finder = finding_head(np.vstack(_each(tokens_of_page, PAGES)))
-    save_file(heads | finder.state_dict(prefix="figure."), out / HEADS_FILE)
+    (out / HEADS_FILE).write_bytes(save(heads | finder.state_dict(prefix="figure.")))
 
 
-def _write_backbone(checkpoint: Path, path: Path) -> None:
-    network, example = (
-        Vision(load_file(checkpoint), DEPTHS).eval(),
-        torch.zeros(4, 6, 3 * PATCH**2, dtype=torch.uint8),
-    )
+def _write_backbone(network: Vision, figures: list[Pixels], path: Path) -> None:
+    some = figures[:: 1 + len(figures) // TYPICAL_FIGURES]
+    typical = [torch.from_numpy(in_patches(figure, PATCHES_A_FIGURE)) for figure in some]
+    network.even_out(typical)
     with (
         tempfile.NamedTemporaryFile(suffix=".onnx") as exact,
         warnings.catch_warnings(action="ignore"),
     ):
         torch.onnx.export(
             network,
-            (example,),
+            (typical[0],),
             exact.name,
             input_names=[PATCHES],
             dynamic_axes={PATCHES: [0, 1]},
@@ -78,22 +95,26 @@ def _each(make: Callable[[int], Any], count: int) -> list[Any]:
     return list(tqdm(map_in_order(make, range(count)), "Looking", count, disable=None))
 
 
-def turning_head(summaries: Array, books: Sequence[str]) -> dict[str, Tensor]:
+def turning_head(summaries: Array, lettering: Array, books: Sequence[str]) -> dict[str, Tensor]:
     """Each figure is first tried without its book, to set how sure the head may be."""
     folds = np.array([zlib.adler32(book.encode()) % FOLDS for book in books])
     unseen = np.zeros((len(books), 4, 4))
     for fold in range(FOLDS):
         unseen[folds == fold] = summaries[folds == fold] @ _turner(summaries[folds != fold]).T
 
-    def chances(sharpness: float) -> Array:
-        return softmax(np.array([agreed(each.__getitem__) for each in unseen * sharpness]))
+    def chances(sharpness: float, trust: float) -> Array:
+        both = zip(lettering * trust, unseen * sharpness, strict=True)
+        return np.array([agreed(evidence, votes.__getitem__) for evidence, votes in both])
 
-    sharpness = max(np.linspace(0.3, 3, 28), key=lambda s: np.log(chances(s)[:, 0] + 1e-9).sum())
-    found = chances(sharpness)
+    sharpness, trust = max(
+        itertools.product(np.linspace(0.4, 3, 14), np.linspace(0, 4, 9)),
+        key=lambda pair: np.log(chances(*pair)[:, 0] + 1e-9).sum(),
+    )
+    found = chances(sharpness, trust)
     threshold = np.quantile(found[:, 1:].max(axis=1), 1 - MOST_UPRIGHT_TURNED).clip(0.8, 0.99)
     values: dict[str, Any] = {
-        "turn.weight": _turner(summaries) * sharpness,
-        "turn.bias": np.zeros(4),
+        "turn": _turner(summaries) * sharpness,
+        "lettering": [trust],
         "threshold": [threshold],
         "trial": [
             len(found),

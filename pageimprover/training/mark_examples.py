@@ -21,7 +21,6 @@ from pageimprover.training.mark_sources import (
     label_of,
     labelled_page,
     lift_stamps,
-    read_page,
     reduced,
     typeset_page,
 )
@@ -49,10 +48,10 @@ class MarkExamples:
         rng, real = np.random.default_rng(0), kept(stamps)
         typed = [typeset_page(name, rng)[0] for name in SCRIPTS for _ in range(TYPESET_PAGES // 3)]
         return cls(
-            [*(read_page(each.path) for each in kept(pages)), *map(reduced, typed)],
+            [*(each.read(PAGE_LONGEST) for each in kept(pages)), *map(reduced, typed)],
             [labelled for each in real if (labelled := labelled_page(each))],
             [stamp for each in real for stamp in lift_stamps(each)],
-            [read_page(each.path) for each in kept(figures) if not each.labels],
+            [each.read(PAGE_LONGEST) for each in kept(figures) if not each.labels],
         )
 
     def draw(self, rng: Generator) -> tuple[Pixels, Array]:

@@ -1,7 +1,5 @@
 """Pages and real stamps for the mark model, and their labels."""
 
-from pathlib import Path
-
 import cv2
 import numpy as np
 from numpy.random import Generator
@@ -18,10 +16,6 @@ from pageimprover.training.sources import Picture
 
 MOST_PRINT_AROUND = 0.04
 VISIBLE, FAINT, PRINTED = 0.16, 0.06, 0.3
-
-
-def read_page(path: Path) -> Pixels:
-    return photographs.read(path, PAGE_LONGEST).reduced(PAGE_LONGEST).in_srgb().pixels
 
 
 def typeset_page(script: str, rng: Generator) -> tuple[Pixels, Array]:

@@ -1,17 +1,14 @@
 """Trains the U-Net that proposes marks."""
 
-import tempfile
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file
 
 from pageimprover.hub import download
-from pageimprover.network.contract import LOGITS, TILES
 from pageimprover.network.trunk import load_imagenet
 from pageimprover.network.unet import UNet, mark_loss
 from pageimprover.training.batches import Steps
-from pageimprover.training.export import quantise, write_onnx
 from pageimprover.training.loop import train
 
 IMAGENET_REPOSITORY = "timm/resnet18.a1_in1k"
@@ -27,10 +24,3 @@ def train_unet(steps: Steps, out: Path, imagenet: Path | None = None, device: st
     pretrained = [network.conv1, network.layer1, network.layer2, network.layer3]
     train(network, pretrained, mark_loss, steps, out / "checkpoint.pt", torch.device(device))
     return network
-
-
-def export_unet(network: UNet, steps: Steps, path: Path) -> None:
-    with tempfile.TemporaryDirectory() as scratch, torch.no_grad():
-        exact = Path(scratch, path.name)
-        write_onnx(network, [steps[0][0][:1]], [TILES], [LOGITS], exact, any_size=True)
-        quantise(exact, path, steps, "Resize")

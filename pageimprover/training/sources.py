@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pageimprover import photographs
+from pageimprover.arrays import Pixels
 from pageimprover.errors import PageImproverError
 from pageimprover.folders import list_folder
 
@@ -22,6 +24,9 @@ class Picture:
     path: Path
     book: str
     labels: list[dict[str, Any]] | None
+
+    def read(self, longest: int) -> Pixels:
+        return photographs.read(self.path, longest).reduced(longest).in_srgb().pixels
 
 
 def pictures_in(folder: Path) -> list[Picture]:

@@ -63,10 +63,7 @@ def orientation(folder: Path | None) -> None:
     folder = folder or hub.download(REPOSITORY, f"weights/{orientation.PUBLISHED_FILE}").parent
     folder = folder / "weights" if (folder / "weights").is_dir() else folder
     orientation.load(folder)
-    files = (
-        folder / name
-        for name in (orientation.PUBLISHED_FILE, tokens.BACKBONE_FILE, tokens.HEADS_FILE)
-    )
+    files = (folder / name for name in (orientation.PUBLISHED_FILE, *tokens.FILES))
     click.echo(installed.install("orientation", filter(Path.exists, files)))
 
 

@@ -33,6 +33,7 @@ def train_marks(
     from pageimprover.retouching import proposing
     from pageimprover.training import marks
     from pageimprover.training.batches import Recipe, Steps
+    from pageimprover.training.export import write_quantised
     from pageimprover.training.mark_examples import MarkExamples
 
     if not measure_only:
@@ -40,7 +41,7 @@ def train_marks(
             MarkExamples.load(pages, stamps, figures),
             Recipe(steps, seed, 24 if device == "cuda" else 8),
         )
-        marks.export_unet(
+        write_quantised(
             marks.train_unet(drawn, out, imagenet, device), drawn, out / proposing.WEIGHTS_FILE
         )
     click.echo(json.dumps(asdict(examine(out, pages, stamps))))
@@ -52,11 +53,17 @@ def train_marks(
     "--figures", type=FOLDER, required=True, help="Upright illustrations, and boxed pages."
 )
 @PAGES
+@click.option("--fonts", type=FOLDER, help="Latin typefaces, from which lettering is drawn.")
 @OUT
 @click.option("--dinov2", type=FILE, help="DINOv2-small weights, in place of a download.")
 @MEASURE
 def train_figures(
-    figures: Path, pages: Path, out: Path, dinov2: Path | None, measure_only: bool
+    figures: Path,
+    pages: Path,
+    fonts: Path | None,
+    out: Path,
+    dinov2: Path | None,
+    measure_only: bool,
 ) -> None:
     """Train the model that finds and orients illustrations."""
     from pageimprover.evaluating.figures import examine
@@ -64,7 +71,9 @@ def train_figures(
     from pageimprover.training.figure_examples import FigureExamples
 
     if not measure_only:
-        training.train_figures(FigureExamples.load(figures, pages), out, dinov2)
+        if not fonts:
+            raise click.UsageError("Training needs --fonts.")
+        training.train_figures(FigureExamples.load(figures, pages), fonts, out, dinov2)
     click.echo(json.dumps(examine(figures, out)))
 
 

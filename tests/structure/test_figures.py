@@ -72,7 +72,19 @@ def test_figures_are_found_mended_and_exported_and_a_persons_stay(api, superviso
 def test_the_turning_head_learns_each_turn_and_is_tried_on_unseen_books():
     rng = np.random.default_rng(0)
     summaries = rng.normal(0, 3, (80, 1, 12)) + np.eye(4, 12) + rng.normal(0, 0.2, (80, 4, 12))
-    head = turning_head(summaries, [f"book {n % 8}" for n in range(80)])
-    assert head["turn.weight"].argmax(1).tolist() == [0, 1, 2, 3]
+    books, no_lettering = [f"book {n % 8}" for n in range(80)], np.zeros((80, 4))
+    head = turning_head(summaries, no_lettering, books)
+    assert head["turn"].argmax(1).tolist() == [0, 1, 2, 3]
     assert head["trial"][:2].tolist() == [80, 1]
-    assert turning_head(rng.normal(size=(80, 4, 40)), list("abcd" * 20))["trial"][1] < 0.5
+    assert turning_head(rng.normal(size=(80, 4, 40)), no_lettering, books)["trial"][1] < 0.5
+
+
+@pytest.mark.parametrize("turns", range(4))
+def test_a_diagram_is_set_upright_by_its_labels(turns):
+    diagram = np.full((500, 500, 3), 235, np.uint8)
+    for radius in (70, 150, 230):
+        cv2.circle(diagram, (250, 250), radius, (30, 30, 30), 2)
+    for row, name in enumerate(["Saturn", "Jupiter", "Terra", "Mercury", "Fig. 12"]):
+        place = (205, 75 + 90 * row)
+        cv2.putText(diagram, name, place, cv2.FONT_HERSHEY_COMPLEX, 0.8, (20, 20, 20), 1, 16)
+    assert orientation.load().orient(np.ascontiguousarray(np.rot90(diagram, turns)))[0] == turns
