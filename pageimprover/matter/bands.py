@@ -11,6 +11,7 @@ from pageimprover.arrays import Array, softmax
 from pageimprover.errors import ModelContractError
 from pageimprover.matter.context import table_of
 from pageimprover.matter.features import Page
+from pageimprover.matter.headings import first_appendix
 from pageimprover.matter.parts import Bands
 from pageimprover.network.sessions import start_session
 
@@ -18,6 +19,7 @@ TREES_FILE, WORDS_FILE = FILES = ("matter.onnx", "words.safetensors")
 TABLE, LEANINGS = "table", "leanings"
 NEAR_PAGES = 1
 LEAST_READ_SHARE = 0.2
+APPENDIX_BONUS = 5.0
 
 Scorer = Callable[[Sequence[str]], Array]
 """For each page: scores as front, core and back, then for each boundary lying before it."""
@@ -59,6 +61,11 @@ def load(folder: Path | None = None) -> Scorer:
     leanings = load_file(folder / WORDS_FILE)[LEANINGS]
 
     def scores(texts: Sequence[str]) -> Array:
-        return trees.run(None, {TABLE: table_of([*map(Page.read, texts)], leanings)})[0]
+        found = trees.run(None, {TABLE: table_of([*map(Page.read, texts)], leanings)})[0]
+        if (start := first_appendix(texts)) is not None:
+            # An appendix reads like the core, so its length must not outvote its heading.
+            found[start:, 2] = found[start:, 2].clip(0)
+            found[start, 2] += APPENDIX_BONUS
+        return found
 
     return scores

@@ -8,8 +8,6 @@ from pageimprover.arrays import Array
 from pageimprover.matter.features import BUCKETS, Page, positional_features
 from pageimprover.matter.headings import KINDS, OPENING_WORDS
 
-POSITIONAL = 17
-"""This many columns come first, and depend on the page's place alone."""
 NEAR, TITLE_PAGES, NO_PAGE = 5, 2, -9.0
 _BACK_KINDS = [KINDS.index(kind) for kind in ("appendix", "index", "end")]
 
@@ -59,7 +57,7 @@ def _mean_over(values: Array, start: int, end: int) -> Array:
 
 
 def _likeness(words: Array) -> Array:
-    """How far each page shares its rarer words with one, a few and all of the pages to each side."""
+    """How far each page shares its rarer words with one, a few and all pages to each side."""
     shares = np.bincount(words.ravel(), minlength=BUCKETS)[words] / len(words)
     weights = np.log(1 / shares + 0.1) * (words > 0)
     weights /= np.linalg.norm(weights, axis=1, keepdims=True) + 1e-9

@@ -1,6 +1,7 @@
 """Headings that say which part of a book begins, in the languages that archives hold most."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -9,6 +10,9 @@ from pageimprover.arrays import Array
 WORD = re.compile(r"[^\W_]+")
 OPENING_WORDS = 6
 
+_APPENDIX = (
+    "appendix appendices anhang apéndice appendice bijlage додатак приложение ضمیمہ ملحق נספח"
+)
 # Words that say the same thing share a kind, so languages with no training books are read too.
 _WORDS = {
     "preface": "preface foreword dedication advertisement reader vorwort vorrede widmung préface "
@@ -23,45 +27,18 @@ _WORDS = {
     "chapter": "chapter chap section sect book part act canto letter lecture sermon kapitel "
     "capitel buch teil abschnitt abteilung akt aufzug chapitre livre partie acte capítulo capitulo "
     "capitolo caput libro liber parte hoofdstuk boek глава часть део باب الباب فصل الفصل פרק",
-    "appendix": "appendix appendices supplement addenda notes postscript epilogue anhang nachwort "
-    "nachtrag anmerkungen beilage apéndice notas appendice bijlage aanteekeningen додатак "
-    "приложение примечания ضمیمہ ملحق حواشی נספח",
+    "appendix": f"{_APPENDIX} supplement addenda notes postscript epilogue nachwort nachtrag "
+    "anmerkungen beilage notas aanteekeningen примечания حواشی",
     "index": "index glossary bibliography errata corrigenda colophon register sachregister "
     "bibliographie erratas colofon указатель اشاریہ کتابیات المراجع מפתח",
     "end": "finis end ende fin einde крај конец تمت ختم تمام סוף",
 }
 KINDS = (*_WORDS, "first chapter", "other")
 _KIND_OF = {word: kind for kind, words in _WORDS.items() for word in words.split()}
-_FIRST = frozenset(
-    [
-        "i",
-        "1",
-        "١",
-        "۱",
-        "one",
-        "first",
-        "1st",
-        "erstes",
-        "erster",
-        "erste",
-        "premier",
-        "première",
-        "primero",
-        "primera",
-        "primo",
-        "primum",
-        "primus",
-        "eerste",
-        "прва",
-        "први",
-        "первая",
-        "اول",
-        "الأول",
-        "الاول",
-        "پہلا",
-        "ראשון",
-        "א",
-    ]
+_CHAPTERS, _OPENING_LETTERS = [KINDS.index("chapter"), KINDS.index("first chapter")], 100
+_FIRST = re.compile(
+    "i|[1١۱]|one|first|1st|erste[sr]?|premier|première|primer[oa]|prim(o|um|us)|eerste|прв[аи]|"
+    "первая|اول|ال[أا]ول|پہلا|ראשון|א"
 )
 _LATER = re.compile(
     r"[ivxlc]+|\d+|two|three|four|five|second[eo]?|third|fourth|fifth|last|\w+te[rs]|\w+ième|دوم|سوم"
@@ -89,10 +66,29 @@ def headings_in(text: str) -> Array:
     return found
 
 
+def first_appendix(texts: Sequence[str]) -> int | None:
+    """The first page of the second half that opens an appendix, after the last chapter."""
+    found = None
+    for index in reversed(range(len(texts) // 2, len(texts))):
+        opening = texts[index][:_OPENING_LETTERS]
+        if _opens_appendix(WORD.findall(opening)):
+            found = index
+        elif headings_in(opening)[0, _CHAPTERS].any():
+            break
+    return found
+
+
+def _opens_appendix(written: list[str]) -> bool:
+    """The word may follow a page number, and must not begin a sentence."""
+    first, second, *_ = [word for word in written if not word.isdecimal()] + ["", ""]
+    is_heading = first.isupper() or not (first.islower() or second.islower())
+    return is_heading and first.casefold() in _APPENDIX.split()
+
+
 def _numbered(after: list[str], before: list[str]) -> str | None:
     """The word for a chapter heads one only when a number stands beside it."""
     for word in [word for word in after if word != "the"][:1] + before:
-        if word in _FIRST:
+        if _FIRST.fullmatch(word):
             return "first chapter"
         if _LATER.fullmatch(word):
             return "chapter"

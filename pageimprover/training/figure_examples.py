@@ -1,6 +1,7 @@
 """Upright illustrations, and pages with illustrations laid on them."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -56,12 +57,6 @@ class FigureExamples:
         )
         return degrade(np.ascontiguousarray(page[part]), rng), inside[part]
 
-    def _choose(self, rng: Generator) -> int:
-        # The square root keeps one long book from drowning the short ones.
-        sizes = Counter(self.books)
-        weights = np.array([sizes[book] ** -0.5 for book in self.books])
-        return int(rng.choice(len(weights), p=weights / weights.sum()))
-
     def _made_up(self, rng: Generator) -> tuple[Pixels, Array]:
         page = any_of(self.texts, rng).copy()
         paper, inside = paper_of(page), np.zeros(page.shape[:2], np.uint8)
@@ -69,7 +64,7 @@ class FigureExamples:
             # Text is laid on in the same way, so that the join does not give a figure away.
             is_figure = chance(rng, 0.7)
             laid = (
-                self.figures[self._choose(rng)]
+                self.figures[rng.choice(len(self.books), p=shares_of(self.books))]
                 if is_figure
                 else _part(any_of(self.texts, rng), 0.3, rng)
             )
@@ -90,6 +85,13 @@ class FigureExamples:
             page[place] = lay_on(paper[place], density(laid, own_paper) * 0.85)
             inside[place] = 255 * is_figure
         return page, inside
+
+
+def shares_of(books: Sequence[str]) -> Array:
+    """Of each figure in training. The square root keeps a long book from drowning short ones."""
+    sizes = Counter(books)
+    weights = np.array([sizes[book] ** -0.5 for book in books])
+    return weights / weights.sum()
 
 
 def _boxed(picture: Picture) -> tuple[Pixels, Array]:

@@ -32,19 +32,21 @@ from pageimprover.figures.tokens import (
 from pageimprover.hub import download
 from pageimprover.network.vision import Vision
 from pageimprover.parallel import map_in_order
-from pageimprover.training.figure_examples import FigureExamples
+from pageimprover.training.drawings import drawings_in
+from pageimprover.training.figure_examples import FigureExamples, shares_of
 from pageimprover.training.lettering import train_lettering
 from pageimprover.training.lettering_examples import LetteringExamples
 
 REPOSITORY = "facebook/dinov2-small"
 PAGES, FOLDS, TYPICAL_FIGURES = 600, 4, 32
-STEPS, TOKENS_A_PAGE, PENALTY = 1500, 400, 0.1
+STEPS, TOKENS_A_PAGE, PENALTY = 1500, 400, 0.05
 MOST_UPRIGHT_TURNED = 0.002
 
 
 def train_figures(
-    examples: FigureExamples, fonts: Path, out: Path, checkpoint: Path | None = None
+    examples: FigureExamples, drawings: Path, fonts: Path, out: Path, checkpoint: Path | None = None
 ) -> None:
+    pictures = examples.figures + drawings_in(drawings)
     out.mkdir(parents=True, exist_ok=True)
     train_lettering(LetteringExamples.of(examples, fonts), out)
     weights = load_file(checkpoint or download(REPOSITORY, "model.safetensors"))
@@ -52,7 +54,7 @@ def train_figures(
     backbone, lettering = Backbone(out), Lettering(out)
 
     def in_four_turns(index: int) -> list[Array]:
-        return [summary_of(backbone, examples.figures[index], k) for k in range(4)]
+        return [summary_of(backbone, pictures[index], k) for k in range(4)]
 
     def tokens_of_page(index: int) -> Array:
         page, inside = examples.page(index)
@@ -61,7 +63,7 @@ def train_figures(
         rows = np.dstack([found, shares]).reshape(shares.size, -1)
         return np.random.default_rng(index).permutation(rows)[:TOKENS_A_PAGE].astype(np.float16)
 
-    summaries = np.array(_each(in_four_turns, len(examples.figures)))
+    summaries = np.array(_each(in_four_turns, len(pictures)))
     evidence = np.array([*map_in_order(lettering.evidence, examples.figures)])
     heads = turning_head(summaries, evidence, examples.books)
     finder = finding_head(np.vstack(_each(tokens_of_page, PAGES)))
@@ -96,11 +98,20 @@ def _each(make: Callable[[int], Any], count: int) -> list[Any]:
 
 
 def turning_head(summaries: Array, lettering: Array, books: Sequence[str]) -> dict[str, Tensor]:
-    """Each figure is first tried without its book, to set how sure the head may be."""
+    """Each figure is first tried without its book, to set how sure the head may be.
+
+    The summaries beyond those of `books` are of drawings, which together count as much.
+    """
+    figures, drawings = np.split(summaries, [len(books)])
     folds = np.array([zlib.adler32(book.encode()) % FOLDS for book in books])
+
+    def turner(kept: Array) -> Array:
+        shares = shares_of(np.array(books)[kept].tolist()), np.ones(len(drawings)) / len(drawings)
+        return _turner(np.vstack([figures[kept], drawings]), np.hstack(shares))
+
     unseen = np.zeros((len(books), 4, 4))
     for fold in range(FOLDS):
-        unseen[folds == fold] = summaries[folds == fold] @ _turner(summaries[folds != fold]).T
+        unseen[folds == fold] = figures[folds == fold] @ turner(folds != fold).T
 
     def chances(sharpness: float, trust: float) -> Array:
         both = zip(lettering * trust, unseen * sharpness, strict=True)
@@ -113,7 +124,7 @@ def turning_head(summaries: Array, lettering: Array, books: Sequence[str]) -> di
     found = chances(sharpness, trust)
     threshold = np.quantile(found[:, 1:].max(axis=1), 1 - MOST_UPRIGHT_TURNED).clip(0.8, 0.99)
     values: dict[str, Any] = {
-        "turn": _turner(summaries) * sharpness,
+        "turn": turner(folds >= 0) * sharpness,
         "lettering": [trust],
         "threshold": [threshold],
         "trial": [
@@ -125,7 +136,7 @@ def turning_head(summaries: Array, lettering: Array, books: Sequence[str]) -> di
     return {name: torch.tensor(value, dtype=torch.float32) for name, value in values.items()}
 
 
-def _turner(summaries: Array) -> Array:
+def _turner(summaries: Array, shares: Array) -> Array:
     """Logistic regression on how a picture's turns differ, which leaves out what it shows."""
     spread = (summaries - summaries.mean(axis=1, keepdims=True)).std(axis=(0, 1))
     pictures, turns = torch.from_numpy(summaries / spread).float(), torch.arange(4)
@@ -137,7 +148,8 @@ def _turner(summaries: Array) -> Array:
         votes = (pictures @ weights.T)[:, turns[:, None], (turns[:, None] + turns) % 4]
         pairs = votes[:, :2] + votes[:, 2:]
         ballots = torch.cat([pairs / 2, votes.mean(1, keepdim=True)], 1)
-        loss = PENALTY * weights.square().sum() - ballots.log_softmax(2)[..., 0].mean()
+        right = ballots.log_softmax(2)[..., 0].mean(1) * torch.from_numpy(shares / shares.sum())
+        loss = PENALTY * weights.square().sum() - right.sum()
         loss.backward()
         return loss
 

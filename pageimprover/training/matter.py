@@ -17,7 +17,7 @@ from tqdm import tqdm
 from pageimprover.arrays import Array
 from pageimprover.errors import PageImproverError
 from pageimprover.matter.bands import LEANINGS, TABLE, TREES_FILE, WORDS_FILE
-from pageimprover.matter.context import POSITIONAL, table_of, terms_of
+from pageimprover.matter.context import table_of, terms_of
 from pageimprover.matter.features import BUCKETS, Page
 from pageimprover.matter.parts import PARTS
 from pageimprover.training.trees import Output, write_trees
@@ -105,8 +105,7 @@ class Example:
         return Example(pages, self.labels[kept]) if pages else self
 
 
-def train_matter(volumes: Sequence[Volume], out: Path, reads_text: bool = True) -> None:
-    """Without `reads_text`, it is the baseline that knows only each page's place."""
+def train_matter(volumes: Sequence[Volume], out: Path) -> None:
     rng = np.random.default_rng(0)
     plain = [Example([*map(Page.read, each.texts)], np.array(each.labels)) for each in volumes]
     leanings = _leanings_without_each_fold(plain)
@@ -117,7 +116,6 @@ def train_matter(volumes: Sequence[Volume], out: Path, reads_text: bool = True) 
         for example in (each, each.varied(rng))
     ]
     table = np.vstack([table_of(each.pages, unseen)[each.shown] for each, unseen in pairs])
-    table[:, POSITIONAL:] *= reads_text
     answers = np.vstack([each.answers for each, _ in pairs])
     rows = lightgbm.Dataset(table, params=BOOSTING)
     front, back, *starts = (

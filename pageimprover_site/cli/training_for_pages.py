@@ -1,7 +1,7 @@
 """Trains the three models that work on finished pages."""
 
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 import click
@@ -53,6 +53,7 @@ def train_marks(
     "--figures", type=FOLDER, required=True, help="Upright illustrations, and boxed pages."
 )
 @PAGES
+@click.option("--drawings", type=FOLDER, help="More upright pictures, such as clip art.")
 @click.option("--fonts", type=FOLDER, help="Latin typefaces, from which lettering is drawn.")
 @OUT
 @click.option("--dinov2", type=FILE, help="DINOv2-small weights, in place of a download.")
@@ -60,6 +61,7 @@ def train_marks(
 def train_figures(
     figures: Path,
     pages: Path,
+    drawings: Path | None,
     fonts: Path | None,
     out: Path,
     dinov2: Path | None,
@@ -71,9 +73,9 @@ def train_figures(
     from pageimprover.training.figure_examples import FigureExamples
 
     if not measure_only:
-        if not fonts:
-            raise click.UsageError("Training needs --fonts.")
-        training.train_figures(FigureExamples.load(figures, pages), fonts, out, dinov2)
+        if not drawings or not fonts:
+            raise click.UsageError("Training needs --drawings and --fonts.")
+        training.train_figures(FigureExamples.load(figures, pages), drawings, fonts, out, dinov2)
     click.echo(json.dumps(examine(figures, out)))
 
 
@@ -102,9 +104,11 @@ def train_matter(
         )
 
     every = matter.read_volumes(volumes)
+    if position_only:
+        every = [replace(volume, texts=["page"] * len(volume.texts)) for volume in every]
     seen, unseen = [v for v in every if not is_unseen(v)], [v for v in every if is_unseen(v)]
     if not seen or not unseen:
         raise click.UsageError("That leaves no volume to train on, or none to measure on.")
     if not measure_only:
-        matter.train_matter(seen, out, reads_text=not position_only)
+        matter.train_matter(seen, out)
     click.echo(json.dumps(examine(unseen, bands.load(out))))

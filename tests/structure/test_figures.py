@@ -9,6 +9,7 @@ from harness import typeset
 from pageimprover.figures import orientation
 from pageimprover.figures.finding import overlap
 from pageimprover.figures.orientation import Orienter
+from pageimprover.training.drawings import drawings_in
 from pageimprover.training.figures import turning_head
 from pageimprover_site.processing import work_off
 from structure.steps import FindFigures
@@ -72,10 +73,10 @@ def test_figures_are_found_mended_and_exported_and_a_persons_stay(api, superviso
 def test_the_turning_head_learns_each_turn_and_is_tried_on_unseen_books():
     rng = np.random.default_rng(0)
     summaries = rng.normal(0, 3, (80, 1, 12)) + np.eye(4, 12) + rng.normal(0, 0.2, (80, 4, 12))
-    books, no_lettering = [f"book {n % 8}" for n in range(80)], np.zeros((80, 4))
+    books, no_lettering = [f"book {n % 8}" for n in range(60)], np.zeros((60, 4))
     head = turning_head(summaries, no_lettering, books)
     assert head["turn"].argmax(1).tolist() == [0, 1, 2, 3]
-    assert head["trial"][:2].tolist() == [80, 1]
+    assert head["trial"][:2].tolist() == [60, 1]
     assert turning_head(rng.normal(size=(80, 4, 40)), no_lettering, books)["trial"][1] < 0.5
 
 
@@ -87,4 +88,13 @@ def test_a_diagram_is_set_upright_by_its_labels(turns):
     for row, name in enumerate(["Saturn", "Jupiter", "Terra", "Mercury", "Fig. 12"]):
         place = (205, 75 + 90 * row)
         cv2.putText(diagram, name, place, cv2.FONT_HERSHEY_COMPLEX, 0.8, (20, 20, 20), 1, 16)
-    assert orientation.load().orient(np.ascontiguousarray(np.rot90(diagram, turns)))[0] == turns
+    assert orientation.load().chances(np.ascontiguousarray(np.rot90(diagram, turns)))[turns] > 0.8
+
+
+def test_drawings_are_trimmed_and_those_with_nothing_to_see_are_passed_over(tmp_path):
+    clear = np.zeros((300, 300, 4), np.uint8)
+    cv2.imwrite(tmp_path / "empty.png", clear)
+    clear[50:250, 100:200] = (0, 0, 90, 255)
+    cv2.imwrite(tmp_path / "door.png", clear)
+    cv2.imwrite(tmp_path / "icon.png", clear[::20, ::20])
+    assert [each.shape for each in drawings_in(tmp_path)] == [(464, 240, 3)]

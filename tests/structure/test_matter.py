@@ -123,6 +123,21 @@ def test_a_heading_is_told_from_the_same_word_in_a_sentence(text, kind):
     assert [KINDS[i] for i in np.flatnonzero(headings_in(text)[0])] == [kind] * bool(kind)
 
 
+@pytest.mark.parametrize(
+    ("opening", "later", "is_back"),
+    [
+        ("APPENDIX.", "", True),
+        ("31 Appendix B.", "", True),
+        ("Appendix and liver lie", "", False),
+        ("APPENDIX.", "CHAPTER IX.", False),
+    ],
+)
+def test_a_long_appendix_is_back_matter_unless_a_chapter_follows(opening, later, is_back):
+    texts = book_texts()
+    texts[28], texts[33] = f"{opening} {texts[28]}", f"{later} {texts[33]}"
+    assert (find_bands(texts, load()).back == 28) == is_back
+
+
 def test_written_trees_answer_as_lightgbm_does(tmp_path):
     table = np.random.default_rng(0).normal(size=(400, 5)).astype(np.float32)
     rows = lightgbm.Dataset(table, table[:, 0] * table[:, 3] > 0)
