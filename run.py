@@ -76,9 +76,11 @@ def main(arguments: list[str]) -> None:
         return
     # The tests start hundreds of processes, each of which would compile the source again.
     os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
-    for program, *options in (*map(str.split, CHECKS), [*PYTEST, *arguments[1:]]):
-        if status := subprocess.run([PROGRAMS / program, *options], cwd=SOURCE).returncode:
-            sys.exit(status)
+    commands = (*map(str.split, CHECKS), [*PYTEST, *arguments[1:]])
+    running = [subprocess.Popen([PROGRAMS / name, *rest], cwd=SOURCE) for name, *rest in commands]
+    failed = [" ".join(c) for c, process in zip(commands, running, strict=True) if process.wait()]
+    if failed:
+        sys.exit(f"Failed: {', '.join(failed)}")
 
 
 if __name__ == "__main__":

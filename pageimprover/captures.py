@@ -39,7 +39,8 @@ class Capture:
     @classmethod
     def measure(cls, copy: Photograph, crops: Sequence[Rectangle]) -> Self:
         green = Photograph(cv2.extractChannel(copy.pixels, 1), copy.size)
-        pages = [cut(green, Rectangle.fit(crop.from_unit(_INSIDE))) for crop in crops]
+        insides = (Rectangle.fit(crop.from_unit(_INSIDE)) for crop in crops)
+        pages = [cut(green, inside, method=cv2.INTER_NEAREST) for inside in insides]
         levels = np.concatenate([page[::3, ::3].ravel() for page in pages])
         paper = float(np.percentile(levels, 85)) / 255
         fine, coarse = np.mean([_detail(page) for page in pages], axis=0).tolist()
@@ -93,7 +94,7 @@ def _exposure_or_focus(capture: Capture, around: list[Capture]) -> str:
 def _detail(page: np.ndarray) -> tuple[float, float]:
     levels = page.astype(np.float32)
     soft, softer = cv2.blur(levels, (3, 3)), cv2.blur(levels, (13, 13))
-    return float((levels - soft).std()), float((soft - softer).std())
+    return cv2.meanStdDev(levels - soft)[1].item(), cv2.meanStdDev(soft - softer)[1].item()
 
 
 def _pattern(page: np.ndarray) -> np.ndarray:

@@ -8,7 +8,6 @@ import numpy as np
 
 from pageimprover.arrays import Corners, Outlines, Pixels
 from pageimprover.crops import Rectangle
-from pageimprover.cutting import cut
 from pageimprover.photographs import WORKING_LONGEST, Photograph
 
 Window = tuple[float, float, float, float]
@@ -55,10 +54,6 @@ class View:
 
     def shrink(self, outlines: Outlines) -> Outlines:
         return {side: self.to_pixels(corners) for side, corners in outlines.items()}
-
-    def cut(self, corners: Corners, size: tuple[int, int], method: int) -> Pixels:
-        crop = Rectangle.fit(self.to_pixels(corners))
-        return cut(Photograph.from_array(self.pixels), crop, size, method)
 
 
 def closer_window(pages: Iterable[Rectangle], view: View) -> Window | None:

@@ -9,7 +9,9 @@ import numpy as np
 
 from pageimprover.arrays import Array
 from pageimprover.crops import FRAME_HEIGHT, FRAME_WIDTH, LEFT, UNIT_SQUARE, Rectangle
+from pageimprover.cutting import cut
 from pageimprover.framing import View
+from pageimprover.photographs import Photograph
 from pageimprover.predictions import Prediction, Side
 
 EDGES = ("inner", "top", "outer", "bottom")
@@ -45,7 +47,8 @@ def lost_print(name: str, crop: Rectangle, leaf: Rectangle, view: View) -> dict[
     """How far print reaches past the left, top, right and bottom edges, in finishing-frame px."""
     around = crop.from_unit(UNIT_SQUARE + (2 * UNIT_SQUARE - 1) * _RIM / _PAGE)
     width, height = (_PAGE + 2 * _RIM).tolist()
-    grey = cv2.extractChannel(view.cut(around, (width, height), cv2.INTER_LINEAR), 1)
+    green = Photograph.from_array(cv2.extractChannel(view.pixels, 1))
+    grey = cut(green, Rectangle.fit(view.to_pixels(around)), (width, height), cv2.INTER_LINEAR)
     corners = crop.to_unit(leaf.corners) * _PAGE
     starts, ends = corners[[0, 3], 0].max(), _PAGE[0] - corners[1:3, 0].min()
     rooms = -np.array([starts, corners[:2, 1].max(), ends, _PAGE[1] - corners[2:, 1].min()])

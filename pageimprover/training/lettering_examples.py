@@ -57,7 +57,7 @@ class LetteringExamples:
         ground += (ground.max() - ground) * np.minimum(cleared * rng.uniform(0, 4), 1)
         grey = paint.to_bytes(ground * (1 - ink * np.float32(rng.uniform(0.55, 1) / 255)))
         grey = 255 - grey if chance(rng, 0.04) else grey
-        tile, quarters = degrade(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), rng), rng.integers(4)
+        tile, quarters = degrade(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), rng), int(rng.integers(4))
         return np.rot90(tile[..., 1], quarters), np.rot90(inked, quarters) * (1 + quarters)
 
     def _print(self, rng: Generator) -> Array:
@@ -76,7 +76,7 @@ class LetteringExamples:
                 paint.stroke(ruled, ends + rng.uniform(0, TILE), rng.uniform(0, 120))
             return ruled.astype(np.float32)
         # Mirrored, so that any lettering of its own is not the right way round.
-        picture = np.rot90(any_of(self.pictures, rng)[:, ::-1, 1], rng.integers(4))
+        picture = np.rot90(any_of(self.pictures, rng)[:, ::-1, 1], int(rng.integers(4)))
         side = min(int(TILE / rng.uniform(0.7, 2.2)), *picture.shape)
         top, left = rng.integers(np.subtract(picture.shape, side - 1))
         ground = cv2.resize(picture[top : top + side, left : left + side], (TILE, TILE))
@@ -100,5 +100,5 @@ def _placed(ink: Array, scale: float, slant: float, rng: Generator) -> Array:
     size = np.ceil(np.multiply(ink.shape[::-1], (scale * rng.uniform(0.8, 1.25), scale)))
     small = cv2.resize(ink, size.astype(int).tolist(), interpolation=cv2.INTER_AREA)
     move = cv2.getRotationMatrix2D((size / 2).tolist(), np.degrees(rng.laplace(0, slant)), 1)
-    move[:, 2] += rng.uniform(0.1, 0.9, 2) * TILE - size / 2
+    move[:, 2] = move[:, 2] + rng.uniform(0.1, 0.9, 2) * TILE - size / 2
     return cv2.warpAffine(small, move, (TILE, TILE))
