@@ -5,6 +5,8 @@ from pathlib import Path
 from types import SimpleNamespace
 from typing import Any
 
+import numpy as np
+
 from pageimprover import model, photographs, pipeline
 from pageimprover.arrays import Pixels
 from pageimprover.figures import orientation
@@ -46,7 +48,12 @@ def text() -> None:
 
 def figures() -> None:
     orienter = orientation.load()
-    _on_each_page(lambda page: [orienter.orient(page) for _box in find_figures(page)])
+
+    def orient_each(page: Pixels) -> list[tuple[int, float]]:
+        boxes = (np.multiply(box, page.shape[1::-1] * 2).astype(int) for box in find_figures(page))
+        return [orienter.orient(page[top:end, left:right]) for left, top, right, end in boxes]
+
+    _on_each_page(orient_each)
 
 
 def marks() -> None:

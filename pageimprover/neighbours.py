@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from pageimprover.crops import FRAME_HEIGHT, FRAME_WIDTH, Rectangle
+from pageimprover.crops import FRAME_HEIGHT, FRAME_WIDTH, Rectangle, Skew, frame_distance_px
 
 REACH = 4
 
@@ -21,3 +21,12 @@ def deviations_px(crops: Sequence[Rectangle]) -> list[float]:
     across = wider * FRAME_WIDTH + turned * FRAME_HEIGHT / 2
     down = taller * FRAME_HEIGHT + turned * FRAME_WIDTH / 2
     return np.hypot(across, down).round(1).tolist()
+
+
+def skews_px(skews: Sequence[Skew]) -> list[float]:
+    """How far each outline is out of square, in another way than is usual in the book."""
+    if len(skews) <= REACH:
+        return [0.0] * len(skews)
+    return [
+        frame_distance_px(each) for each in (skews - np.median(skews, axis=0)).reshape(-1, 4, 2)
+    ]

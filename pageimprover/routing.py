@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pageimprover.neighbours import deviations_px
+from pageimprover.neighbours import deviations_px, skews_px
 from pageimprover.predictions import Prediction, Side
 
 MOST_KIND_DOUBT = 0.2
@@ -24,11 +24,12 @@ class Signal:
 
 SIGNALS = {
     "disagreement": Signal(
-        70, "The model's answers for this page and for its mirror image are {} px apart."
+        80, "The model's answers for this page and for its mirror image are {} px apart."
     ),
-    "blur": Signal(150, "The model is unsure where an edge lies, by about {} px."),
-    "gap": Signal(90, "The general model and the one adapted to this book are {} px apart."),
+    "blur": Signal(120, "The model is unsure where an edge lies, by about {} px."),
+    "gap": Signal(110, "The general model and the one adapted to this book are {} px apart."),
     "deviation": Signal(120, "Its size or angle strays from the pages around it by {} px."),
+    "skew": Signal(24, "Its outline is {} px more out of square than is usual in this book."),
 }
 
 
@@ -59,21 +60,27 @@ def doubts_about(book: Sequence[Prediction]) -> list[dict[str, Doubt]]:
     for name, sides in by_side.items():
         # A book's two covers are not each other's neighbours.
         are_usual = len(sides) > len(book) / 2
-        apart = np.array(deviations_px([side.crop for side in sides.values()]))
-        # A camera in the hand gives each page another size, and that is no fault.
-        deviations = np.maximum(apart - 2 * np.median(apart), 0).tolist()
-        for (index, side), deviation in zip(sides.items(), deviations, strict=True):
-            weighed.append((*_weigh(book[index], side, deviation * are_usual), index, name))
+        apart = np.array(
+            [
+                deviations_px([side.crop for side in sides.values()]),
+                skews_px([side.skew for side in sides.values()]),
+            ]
+        ).T
+        # A camera in the hand gives each page another size and shape, and that is no fault.
+        unusual = np.maximum(apart - 2 * np.median(apart, axis=0), 0) * are_usual
+        for (index, side), (deviation, skew) in zip(sides.items(), unusual.tolist(), strict=True):
+            compared = side.with_signals(deviation=deviation, skew=skew)
+            weighed.append((*_weigh(book[index], compared), index, name))
     doubts: list[dict[str, Doubt]] = [{} for _ in book]
     for place, (score, reasons, index, name) in enumerate(sorted(weighed, reverse=True), 1):
         doubts[index][name] = Doubt(round(score, 3), reasons, place / len(weighed))
     return doubts
 
 
-def _weigh(prediction: Prediction, side: Side, deviation: float) -> tuple[float, list[str]]:
+def _weigh(prediction: Prediction, side: Side) -> tuple[float, list[str]]:
     if not side.found:
         return NOT_FOUND.score, NOT_FOUND.reasons
-    measured = side.signals | {"disagreement": side.disagreement_px, "deviation": deviation}
+    measured = side.signals | {"disagreement": side.disagreement_px}
     shares = {name: measured.get(name, 0) / signal.limit_px for name, signal in SIGNALS.items()}
     score = min(math.hypot(*shares.values()), MUST_BE_SEEN - 1)
     reasons = [

@@ -5,8 +5,6 @@ import numpy as np
 from pageimprover.arrays import Array, Corners, softmax
 from pageimprover.crops import (
     FACING,
-    FRAME_HEIGHT,
-    FRAME_WIDTH,
     MOST_SKEW,
     PAGE,
     Quadrilateral,
@@ -49,18 +47,18 @@ def read_masks(logits: Array, layout: Layout, view: View) -> Prediction:
 def _read_side(name: str, direct: Array, flipped: Array, view: View) -> Side:
     cells = direct.shape[::-1]
     outlines: list[Corners] = []
-    blurs = []
     for mask in (direct, flipped):
         if (outline := find_outline(mask)) is not None:
             upright = outline if mask is direct else mirror(outline, cells[0])
             placed = upright * view.window[2:] / cells + view.window[:2]
             if (fitted := Rectangle.fit(placed)).is_upright_page and fitted.lies_on(view.size):
                 outlines.append(placed)
-                blurs.append(edge_blur(mask, outline) * (FRAME_WIDTH, FRAME_HEIGHT))
     if not outlines:
         whole = whole_side(name, view.size)
         return Side(whole, whole, found=False)
-    skew = np.clip(Quadrilateral.fit(np.mean(outlines, axis=0)).skew, -MOST_SKEW, MOST_SKEW)
+    mean = np.mean(outlines, axis=0)
+    skew = np.clip(Quadrilateral.fit(mean).skew, -MOST_SKEW, MOST_SKEW)
     passes = (Rectangle.fit(outlines[0]), Rectangle.fit(outlines[-1]))
     side = Side(*passes, found=len(outlines) == 2, skew=tuple(skew.round(5).tolist()))
-    return side.with_signals(blur=float(np.hypot(*np.mean(blurs, axis=0))))
+    in_cells = (mean - view.window[:2]) * cells / view.window[2:]
+    return side.with_signals(blur=edge_blur((direct + flipped[:, ::-1]) / 2, in_cells))

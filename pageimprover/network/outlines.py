@@ -1,16 +1,18 @@
 """From a page mask to the four corners of the page."""
 
-import itertools
-
 import cv2
 import numpy as np
 
 from pageimprover.arrays import Array, Corners
+from pageimprover.crops import FRAME_HEIGHT, FRAME_WIDTH, UNIT_SQUARE, view_between
 
 SMALLEST_REGION = 0.004
 CORNER_TRIM = 0.07
-# The doubt that a sure edge shows, on average, by passing through a cell.
-CRISP_EDGE = 2 / 3
+
+# To measure its blur, a mask is straightened into cells of this size, with a rim around the page.
+_STEP_PX, _RIM = 20, 5
+_PAGE = np.array([FRAME_WIDTH, FRAME_HEIGHT]) // _STEP_PX
+_INWARDS_PX = (np.arange(-_RIM, _RIM) + 0.5) * _STEP_PX
 
 
 def find_outline(probability: Array) -> Corners | None:
@@ -36,25 +38,21 @@ def find_outline(probability: Array) -> Corners | None:
     return meetings[:, :2] / meetings[:, 2:] - 0.5
 
 
-def edge_blur(probability: Array, outline: Corners) -> Array:
-    """How wide the mask's doubt is at the worst edge, across and down, as shares of the page."""
-    doubt = 4 * probability * (1 - probability)
-    left, top = outline[[0, 3], 0].mean(), outline[:2, 1].mean()
-    right, bottom = outline[1:3, 0].mean(), outline[2:, 1].mean()
-    across = _widest(doubt, (left, right), (top, bottom))
-    return np.array([across, _widest(doubt.T, (top, bottom), (left, right))])
+def edge_blur(probability: Array, outline: Corners) -> float:
+    """Twice the standard deviation of the least sure corner, in finishing-frame pixels."""
+    view = view_between(outline - 0.5, UNIT_SQUARE * _PAGE + _RIM - 0.5)
+    page = cv2.warpPerspective(probability, view, (_PAGE + 2 * _RIM).tolist())
+    across, down = (max(_variance(each), _variance(each[:, ::-1])) for each in (page, page.T))
+    return 2 * (across + down) ** 0.5
 
 
-def _widest(doubt: Array, edges: tuple[float, float], ends: tuple[float, float]) -> float:
-    """Each half of an edge counts apart, since one wrong corner is enough to spoil a crop."""
-    reach = (edges[1] - edges[0]) / 2
-    rows = np.interp([0.08, 0.5, 0.92], (0, 1), ends).clip(0, len(doubt) - 1).astype(int)
-    cells = max(
-        doubt[first : last + 1, max(int(edge - reach), 0) : int(edge + reach)].sum(axis=1).mean()
-        for edge in edges
-        for first, last in itertools.pairwise(rows)
-    )
-    return float(max(cells - CRISP_EDGE, 0) / max(2 * reach, 1))
+def _variance(page: Array) -> float:
+    """Of the first edge. Each half counts apart, since one wrong corner spoils a crop."""
+    ends = _RIM + len(page) // 11
+    wrong = np.abs(page[ends:-ends, : 2 * _RIM] - (_INWARDS_PX > 0))
+    # Even a sure edge is blurred by the cells that it passes through.
+    weights = 2 * _STEP_PX * np.abs(_INWARDS_PX) * (np.abs(_INWARDS_PX) > _STEP_PX)
+    return max(float(half.mean(axis=0) @ weights) for half in np.array_split(wrong, 2))
 
 
 def _extreme_cells(region: Array) -> Array:

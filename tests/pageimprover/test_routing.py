@@ -7,11 +7,12 @@ import pytest
 from pageimprover import model
 from pageimprover.calibrating.lesson import blend
 from pageimprover.calibrating.picks import Candidate, suggest, where_it_changes
-from pageimprover.crops import Rectangle, passes
+from pageimprover.crops import UNIT_SQUARE, Rectangle, passes
 from pageimprover.framing import View
 from pageimprover.margins import spare_print
 from pageimprover.network import contract
 from pageimprover.network.cuda import SharedTrunk
+from pageimprover.network.outlines import edge_blur
 from pageimprover.parallel import map_in_order
 from pageimprover.photographs import Photograph
 from pageimprover.predictions import Prediction, Side
@@ -28,15 +29,26 @@ def test_each_signal_routes_with_its_own_reason():
     apart = Prediction({"page": Side(LEAF, Rectangle(290, 350, 500, 700))})
     book = [single()] * 20
     book[2:12:3] = [apart, single(blur=400), single(gap=400), single(Rectangle(250, 350, 400, 700))]
+    book[14] = Prediction({"page": Side(LEAF, LEAF, skew=(0.02, 0, -0.02, 0) * 2)})
     doubts = [each["page"] for each in doubts_about(book)]
-    assert [index for index, doubt in enumerate(doubts) if doubt.is_routed()] == [2, 5, 8, 11]
+    assert [index for index, doubt in enumerate(doubts) if doubt.is_routed()] == [2, 5, 8, 11, 14]
     for index, words in {
         2: "mirror image",
         5: "unsure where",
         8: "adapted",
         11: "pages around",
+        14: "out of square",
     }.items():
         assert [words in reason for reason in doubts[index].reasons] == [True]
+
+
+def test_blur_grows_with_the_doubt_about_a_strip_at_the_edge():
+    def blur(doubt):
+        mask = np.zeros((96, 176), np.float32)
+        mask[8:88, 90:160], mask[8:88, 160:166] = 1, doubt
+        return edge_blur(mask, UNIT_SQUARE * (70, 80) + (90, 8))
+
+    assert blur(0) < 10 < blur(0.05) < blur(0.4) < 150
 
 
 def test_a_budget_takes_the_most_doubtful_and_never_drops_lost_print():
