@@ -22,12 +22,12 @@ from pageimprover.rendering.book import RenderedBook
 from pageimprover.rendering.camera import relight
 from pageimprover.rendering.holders import add_holders
 from pageimprover.rendering.leaves import Print
-from pageimprover.rendering.paint import chance, fill, over
+from pageimprover.rendering.paint import chance, fill, over, to_bytes
 from pageimprover.rendering.spoiling import degrade, paste_small
 
 LEAF_HEIGHT = 400
 REAL_SHARE = 0.25
-SINGLE_SHARE, ONE_PAGE_SHARE, SIDEWAYS_SHARE = 0.07, 0.05, 0.03
+SINGLE_SHARE, ONE_PAGE_SHARE, SIDEWAYS_SHARE = 0.15, 0.05, 0.03
 
 Labelled = tuple[Pixels, Outlines]
 
@@ -73,7 +73,8 @@ class Examples:
         first = rng.integers(len(self.prints))
         pages = self.prints[first], self.prints[first - rng.integers(1, 4)]
         if chance(rng, SINGLE_SHARE):
-            return book.cover(pages[0], rng) if chance(rng, 0.55) else book.leaf(pages[0], rng)
+            single = (book.cover if chance(rng, 0.7) else book.leaf)(pages[0], rng)
+            return _beside_empty_platen(*single, rng) if chance(rng, 0.5) else single
         return book.spread(pages, rng.uniform(0, 1), rng)
 
     def _real(self, rng: Generator) -> Labelled:
@@ -136,6 +137,24 @@ def _thicken_stacks(pixels: Pixels, outlines: Outlines, rng: Generator) -> Pixel
         beyond = np.maximum((x - edge) * outwards - 0.004 * width, 0)
         x -= outwards * beyond * (1 - np.exp(rng.uniform(-1.1, 0.4)))
     return cv2.remap(pixels, x, y, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE)
+
+
+def _beside_empty_platen(pixels: Pixels, outlines: Outlines, rng: Generator) -> Labelled:
+    """A closed book lies on one half of a cradle, and the other half looks like a blank page."""
+    left, right = outlines[PAGE][:, 0].min(), outlines[PAGE][:, 0].max()
+    start = int(max(left - (right - left) * rng.uniform(0.03, 0.3), 0))
+    edge = int(min(right + (right - left) * rng.uniform(-0.01, 0.03), pixels.shape[1]))
+    width = int((edge - start) * rng.uniform(0.7, 1.3))
+    shade = cv2.resize(rng.normal(1, 0.03, (2, 4)), (width, len(pixels)))[..., None]
+    platen = to_bytes(shade * rng.normal(rng.uniform(120, 240), 5, 3))
+    if chance(rng, 0.5):
+        # A colour chart.
+        size = (np.array([0.2 * width, 0.6 * len(pixels)]) * rng.uniform(0.6, 1.2)).astype(int)
+        patches = rng.integers(0, 256, (9, rng.integers(1, 4), 3), np.uint8)
+        x, y = rng.integers((width, len(pixels)) - size)
+        chart = cv2.resize(patches, size.tolist(), interpolation=cv2.INTER_NEAREST)
+        platen[y : y + size[1], x : x + size[0]] = chart
+    return np.hstack([pixels[:, start:edge], platen]), {PAGE: outlines[PAGE] - (start, 0)}
 
 
 def _one_page(pixels: Pixels, outlines: Outlines, rng: Generator) -> Labelled:
