@@ -1,4 +1,4 @@
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim-trixie
 
 # More languages: --build-arg OCR_LANGUAGES="ara fas urd yid"
 ARG OCR_LANGUAGES="ara fas fra deu heb urd"
