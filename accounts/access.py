@@ -2,7 +2,7 @@
 
 import functools
 from collections.abc import Callable
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest
@@ -11,8 +11,6 @@ from rest_framework.permissions import SAFE_METHODS, IsAuthenticated
 from rest_framework.request import Request
 
 from accounts.models import Role, User
-
-View = TypeVar("View", bound=Callable[..., Any])
 
 
 def person(request: HttpRequest | Request) -> User:
@@ -30,7 +28,7 @@ def require_administrator(user: User) -> None:
         raise PermissionDenied(_("Only an administrator can do this."))
 
 
-def for_supervisors(view: View) -> View:
+def for_supervisors[View: Callable[..., Any]](view: View) -> View:
     @functools.wraps(view)
     def checked(request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
         require_supervisor(person(request))

@@ -72,7 +72,7 @@ class BookQuerySet(models.QuerySet["Book"]):
 
 
 class ShelvedBooks(models.Manager["Book"]):
-    def get_queryset(self) -> models.QuerySet["Book"]:
+    def get_queryset(self) -> models.QuerySet[Book]:
         return super().get_queryset().filter(binned_at=None)
 
 

@@ -37,7 +37,7 @@ class Received(UploadedFile):
         self._digest.update(chunk)
         self.write(chunk)
 
-    def seal(self) -> "Received":
+    def seal(self) -> Received:
         self.size = self.byte_count
         super().close()
         return self

@@ -10,9 +10,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, Self, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any, Self
 
 TOOLS = Path(__file__).resolve().parent.parent / ".tools"
 """Programs that only the tests need."""
@@ -35,7 +33,7 @@ def find_program(*names: str) -> str:
     raise MissingProgramError(f"{names[0]} is not installed")
 
 
-def wait_for(
+def wait_for[Result](
     condition: Callable[[], Result | None], seconds: float = 180, pause: float = 0.05
 ) -> Result:
     start = time.monotonic()

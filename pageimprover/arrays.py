@@ -1,16 +1,16 @@
 """Names for the arrays that the library passes around."""
 
-from typing import Any, TypeAlias
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-Array: TypeAlias = NDArray[Any]
-Pixels: TypeAlias = NDArray[Any]
+type Array = NDArray[Any]
+type Pixels = NDArray[Any]
 """Height x width, or height x width x channels in BGR order."""
-Corners: TypeAlias = NDArray[Any]
+type Corners = NDArray[Any]
 """4 x 2: TL, TR, BR, BL. (0, 0) is the outer corner of the photograph's first pixel."""
-Outlines: TypeAlias = dict[str, Corners]
+type Outlines = dict[str, Corners]
 """The corners of each side in one photograph."""
 
 

@@ -56,7 +56,7 @@ def check_on_photograph(outlines: Outlines, size: tuple[int, int]) -> None:
 def parse_corners(side: str, value: object) -> Corners:
     try:
         corners = np.array(value, dtype=float)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         corners = np.empty(0)
     if corners.shape != (4, 2) or not (np.abs(corners) < 1e7).all():
         raise PageImproverError(f'"{side}" must be four [x, y] corners in pixels.')

@@ -3,13 +3,11 @@
 import unicodedata
 from collections.abc import Mapping
 from pathlib import PurePosixPath
-from typing import Any, TypeVar
+from typing import Any
 
 from natsort import natsort_keygen, ns
 
 from pageimprover.crops import LEFT, PAGE, RIGHT
-
-Page = TypeVar("Page")
 
 READING_ORDERS = {"ltr": (LEFT, RIGHT, PAGE), "rtl": (RIGHT, LEFT, PAGE)}
 
@@ -22,7 +20,7 @@ def natural_key(name: str) -> tuple[Any, ...]:
     return [_natural(part) for part in (*path.parent.parts, path.stem)], name
 
 
-def in_reading_order(sides: Mapping[str, Page], direction: str) -> list[Page]:
+def in_reading_order[Page](sides: Mapping[str, Page], direction: str) -> list[Page]:
     return [sides[side] for side in READING_ORDERS[direction] if side in sides]
 
 

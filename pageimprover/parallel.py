@@ -1,33 +1,21 @@
 """Keeps every core busy. Decoding and the network release the GIL, so threads are enough."""
 
 import os
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
-from typing import TypeVar
-
-Item = TypeVar("Item")
-Result = TypeVar("Result")
+from concurrent.futures import ThreadPoolExecutor
 
 # Each thread may hold a whole decoded photograph.
 MOST_THREADS = 8
 
 
 def core_count() -> int:
-    allowed = os.sched_getaffinity(0) if hasattr(os, "sched_getaffinity") else ()
-    return min(len(allowed) or os.cpu_count() or 1, MOST_THREADS)
+    return min(os.process_cpu_count() or 1, MOST_THREADS)
 
 
-def map_in_order(
+def map_in_order[Item, Result](
     function: Callable[[Item], Result], items: Iterable[Item], spare_threads: int = 0
 ) -> Iterator[Result]:
-    """Like `Executor.map`, but only a few items ahead, so memory does not grow with the book."""
+    """Works only a few items ahead, so memory does not grow with the book."""
     threads = core_count() + spare_threads
-    pending: deque[Future[Result]] = deque()
     with ThreadPoolExecutor(threads) as pool:
-        for item in items:
-            pending.append(pool.submit(function, item))
-            if len(pending) > 2 * threads:
-                yield pending.popleft().result()
-        while pending:
-            yield pending.popleft().result()
+        yield from pool.map(function, items, buffersize=2 * threads)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import IO, Self, TypeAlias
+from typing import IO, Self
 
 import cv2
 import numpy as np
@@ -17,7 +17,7 @@ from pageimprover.errors import SeveralPagesError, UnreadablePhotographError
 from pageimprover.reading import decoding, depth, opening, pdf
 from pageimprover.reading.exif import Exif
 
-Source: TypeAlias = Path | IO[bytes]
+type Source = Path | IO[bytes]
 
 # A 24-megapixel JPEG decoded at one eighth falls between these two, and needs no resizing.
 WORKING_SHORTEST, WORKING_LONGEST = 640, 768

@@ -92,7 +92,7 @@ def with_pages_apart(files: Mapping[str, Path]) -> dict[str, Path]:
     for name, path in files.items():
         try:
             count = photographs.count_pages(path)
-        except (UnreadablePhotographError, OSError):
+        except UnreadablePhotographError, OSError:
             count = 1
         if count > MOST_SPREADS:
             raise PageImproverError(f"{path} holds more than {MOST_SPREADS} pages.")
@@ -174,7 +174,7 @@ def _look_at_picks(
     def checked(path: Path) -> Look | None:
         try:
             look = look_at(model, path)
-        except (UnreadablePhotographError, OSError):
+        except UnreadablePhotographError, OSError:
             return None
         try:
             check_on_photograph(picks[path], look.view.size)

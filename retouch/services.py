@@ -33,7 +33,7 @@ class Sheet:
     marks: Marks
 
     @classmethod
-    def of(cls, spread: Spread) -> "Sheet":
+    def of(cls, spread: Spread) -> Sheet:
         if not spread.book.retouch:
             raise ConflictError(_("Retouching is off for this book. A supervisor can turn it on."))
         if not (marks := spread.marks.filter(master=spread.master_id).first()):

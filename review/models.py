@@ -34,7 +34,7 @@ class Policy(models.Model):
         return f"Review {self.percent}%"
 
     @classmethod
-    def current(cls) -> "Policy":
+    def current(cls) -> Policy:
         return cls.objects.first() or cls()
 
     @property

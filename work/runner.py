@@ -40,7 +40,7 @@ class Runner:
             if batch:
                 with _heartbeat(self.token):
                     self._run(batch)
-        except (KeyboardInterrupt, SystemExit):
+        except KeyboardInterrupt, SystemExit:
             self._hand_back()
             raise
         except DATABASE_OUTAGES:

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterable
-from typing import ClassVar, Generic, TypeVar
+from typing import ClassVar
 
 from django.db.models import Max, Min
 
@@ -10,12 +10,10 @@ from books.changes import CPU
 from books.models import Book
 from work.models import Job
 
-Result = TypeVar("Result")
-
 BULK, BACKGROUND = 0, -10
 
 
-class Step(ABC, Generic[Result]):
+class Step[Result](ABC):
     """One batch of jobs. Running a job twice must do no harm."""
 
     kind: ClassVar[str]

@@ -3,15 +3,13 @@
 import statistics
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self
 
 from pageimprover.arrays import Outlines
 from pageimprover.crops import PASS_PX
 from pageimprover.model import GeometryModel, Look
 from pageimprover.parallel import map_in_order
 from pageimprover.predictions import errors_of
-
-Spread = TypeVar("Spread")
 
 MOST_SPREADS = 60
 HARM_PX = 10
@@ -28,7 +26,7 @@ class Comparison:
     harmed: bool
 
     @classmethod
-    def of(
+    def of[Spread](
         cls,
         book: str,
         spreads: Sequence[Spread],

@@ -37,7 +37,7 @@ class Decoder(nn.Module):
     def __init__(self, layout: Layout) -> None:
         super().__init__()
         finer_widths = (4 * len(layout.classes), *WIDTHS[:-1])
-        self.levels = nn.ModuleList(map(Level, STAGE_CHANNELS, WIDTHS, finer_widths))
+        self.levels = nn.ModuleList(map(Level, STAGE_CHANNELS, WIDTHS, finer_widths, strict=True))
         self.position = nn.Conv2d(2, WIDTHS[-1], 1)
         self.overview = nn.Conv2d(STAGE_CHANNELS[-1], WIDTHS[-1], 1)
         axes = (torch.linspace(-1, 1, length // 16) for length in layout.mask_size)

@@ -45,7 +45,7 @@ def _names(written: str) -> list[str]:
     return [name.strip() for name in re.split(r"[,;+/&،]| and ", written) if name.strip()]
 
 
-def _find(name: str) -> "Language | None":
+def _find(name: str) -> Language | None:
     # Its tables take a tenth of a second to load.
     import langcodes
 

@@ -55,7 +55,7 @@ def batches(steps: Steps, first: int, device: torch.device) -> Iterator[Batch]:
         steps,
         batch_size=None,
         sampler=range(first, steps.recipe.steps),
-        num_workers=(os.cpu_count() or 1) - 1 if on_gpu else 1,
+        num_workers=(os.process_cpu_count() or 1) - 1 if on_gpu else 1,
         worker_init_fn=_use_one_thread,
         pin_memory=on_gpu,
     )

@@ -91,7 +91,7 @@ class Example:
         starts = [self.shown == np.sum(self.labels < part) for part in (1, 2)]
         return np.column_stack([*(self.labels[self.shown] == part for part in (0, 2)), *starts])
 
-    def varied(self, rng: Generator) -> "Example":
+    def varied(self, rng: Generator) -> Example:
         """It may lose a part, shrink to a pamphlet, or be in a language that is not known."""
         kept = np.arange(len(self.labels))
         if rng.random() < 0.3:

@@ -6,7 +6,7 @@ The decoder is all the state there is, so a run resumes from any round, on any m
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +17,10 @@ from pageimprover.parallel import map_in_order
 from pageimprover.predictions import kind_of
 from pageimprover.training.splits import ROUNDS
 
-Spread = TypeVar("Spread")
-
 SPREADS_A_ROUND, PEAK_RATE = 25, 1.5e-3
 
 
-def tune_round(
+def tune_round[Spread](
     model: GeometryModel,
     decoder: MaskDecoder,
     books: Sequence[Sequence[Spread]],

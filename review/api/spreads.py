@@ -33,7 +33,7 @@ class Spreads(viewsets.GenericViewSet):
     @action(["get"], detail=True)
     def edits(self, request: Request, pk: str) -> Response:
         edits = list(self.get_object().edits.select_related("author", "batch").order_by("revision"))
-        return Response(list(map(edit_payload, edits, [None, *edits]))[::-1])
+        return Response(list(map(edit_payload, edits, [None, *edits], strict=False))[::-1])
 
     @extend_schema(request=inputs.Save, responses=shape(shapes.PlacedSpread))
     @edits.mapping.post

@@ -21,7 +21,7 @@ def shots(rendered):
 def found(shots):
     copies = [Photograph.from_array(pixels) for pixels in shots]
     crops = (list(model.load().predict(copy).crops.values()) for copy in copies)
-    return list(faults(list(map(Capture.measure, copies, crops))))
+    return list(faults(list(map(Capture.measure, copies, crops, strict=True))))
 
 
 def test_a_sound_book_raises_nothing(shots):
