@@ -55,7 +55,7 @@ def examine(folder: Path, pages: Path, stamps: Path) -> Report:
     )
     found = [hit for hits in map_in_order(lambda p: _found(model, p), real) for hit in hits]
     false = sum(map_in_order(lambda picture: len(model.propose(_read(picture))), clean))
-    iou = round(float(overlaps[0] / max(overlaps[1], 1)), 3)
+    iou = round(int(overlaps[0]) / max(int(overlaps[1]), 1), 3)
     diacritics, covered, erased = dots.tolist()
     report = Report(
         model.digest,

@@ -22,7 +22,8 @@ class Lettering:
     def evidence(self, pixels: Pixels) -> Array:
         """For each correction. It is the same for all four where there is no lettering."""
         grey = cv2.cvtColor(pixels, cv2.COLOR_BGR2GRAY)
-        return np.log(FEW_CELLS + sum(self._cells(grey, longest) for longest in LONGEST_SIDES))
+        cells = np.stack([self._cells(grey, longest) for longest in LONGEST_SIDES])
+        return np.log(FEW_CELLS + cells.sum(axis=0))
 
     def _cells(self, grey: Array, longest: int) -> Array:
         """About how many cells surely hold lettering in each turn."""

@@ -89,7 +89,7 @@ def _kinship(words: Array) -> Array:
     titles = np.flatnonzero(present.sum(axis=1) > 2)[:TITLE_PAGES]
     in_title = np.isin(words, words[titles, : 3 * OPENING_WORDS]) & present & (shares < 0.4)
     in_title[titles] = False
-    sums = np.sum([np.log1p(30 * shares), present & (shares < 0.02), shares > 0.5], axis=2)
+    sums = np.stack([np.log1p(30 * shares), present & (shares < 0.02), shares > 0.5]).sum(axis=2)
     echo = in_title[:, : 2 * OPENING_WORDS].sum(axis=1)
     return np.column_stack([*sums / np.maximum(present.sum(axis=1), 1), echo])
 

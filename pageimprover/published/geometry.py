@@ -4,6 +4,7 @@ import io
 import itertools
 import json
 import math
+import warnings
 import statistics
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
@@ -116,7 +117,8 @@ class ScriptedModel(GeometryModel):
             )
         self.digest, self.reading, self.decoder = found, reading, NumberDecoder(reading)
         try:
-            self._network = torch.jit.load(io.BytesIO(path.read_bytes()), "cpu").eval()
+            with warnings.catch_warnings(action="ignore", category=FutureWarning):
+                self._network = torch.jit.load(io.BytesIO(path.read_bytes()), "cpu").eval()
         except (RuntimeError, ValueError) as error:
             raise ModelContractError(f"{path.name} is not a TorchScript archive.") from error
 

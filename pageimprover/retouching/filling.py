@@ -45,7 +45,7 @@ def _bare_paper(grey: Array, hole: Array) -> Array:
     outside = cv2.dilate(hole.astype(np.uint8), np.ones((5, 5), np.uint8)) == 0
     if not outside.any():
         return ~hole
-    level = np.percentile(grey[outside], 75)
+    level: Array = np.asarray(np.percentile(grey[outside], 75))
     for _ in range(2):
         bright = (outside & (grey > 0.8 * level)).astype(np.float32)
         level = _spread((grey * bright)[..., None], bright, smoothness=4)[..., 0]

@@ -108,8 +108,9 @@ def any_of(pictures: list[Pixels], rng: Generator) -> Pixels:
 
 
 def _part(whole: Pixels, least_share: float, rng: Generator) -> Pixels:
-    extent = np.ceil(rng.uniform(least_share, min(2.5 * least_share, 1), 2) * whole.shape[:2])
-    (top, left), (height, width) = rng.integers(whole.shape[:2] - extent + 1), extent.astype(int)
+    shares = rng.uniform(least_share, min(2.5 * least_share, 1), 2)
+    height, width = extent = np.ceil(shares * whole.shape[:2]).astype(int)
+    top, left = rng.integers(whole.shape[:2] - extent + 1)
     return whole[top : top + height, left : left + width]
 
 

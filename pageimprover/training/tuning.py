@@ -36,7 +36,7 @@ def tune_round[Spread](
     picks = [
         (look.view, _completed(look, outlines, decoder))
         for look, outlines in map_in_order(
-            example, [books[i][int(rng.integers(len(books[i])))] for i in drawn]
+            example, [books[i][int(rng.integers(len(books[i])))] for i in drawn.tolist()]
         )
     ]
     rate = PEAK_RATE * (1 + math.cos(math.pi * done / ROUNDS)) / 2
