@@ -4,8 +4,8 @@ import io
 import itertools
 import json
 import math
-import warnings
 import statistics
+import warnings
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
