@@ -25,9 +25,16 @@ def read_masks(logits: Array, layout: Layout, view: View) -> Prediction:
     # A book that lies sideways is kept whole, as one page, until a person turns it.
     sideways = masks.get(SIDEWAYS, np.zeros(1))
     masks[PAGE] = masks[PAGE] + sideways
-    area = max(float(paper.sum()), 1)
-    single_share = float(masks[PAGE].sum()) / area
+    # The kind is judged on the paper that both passes see. A pass that takes the table for a second
+    # page would otherwise outvote the other by its area.
+    agreed = paper[::-1, :, ::-1]
+    area = max(float((paper * agreed).sum()), 1)
+    single_share = float((masks[PAGE] * agreed).sum()) / area
     names = SIDES_OF_KIND[SINGLE if single_share > 0.5 else SPREAD]
+    if single_share > 0.5:
+        # What both passes take for one of two pages is the table beside a closed book.
+        alone = 2 * masks[PAGE] > paper
+        paper = paper * (alone | alone[::-1, :, ::-1])
     # Once the kind is settled, all the paper belongs to it.
     to_paper = paper / np.maximum(sum(masks[name] for name in names), 1e-12)
     sides = {
@@ -39,7 +46,7 @@ def read_masks(logits: Array, layout: Layout, view: View) -> Prediction:
     return Prediction(
         sides,
         kind_doubt=min(single_share, 1 - single_share),
-        sideways=float(sideways.sum()) / area > 0.5,
+        sideways=float((sideways * agreed).sum()) / area > 0.5,
         window=None if view.is_whole else view.window,
     )
 
