@@ -15,8 +15,8 @@ Window = tuple[float, float, float, float]
 Reread = Callable[[int], Photograph]
 """Decodes the photograph again, at this many pixels or more on its longer side."""
 
-MARGIN = 0.13
-LARGEST_WINDOW = 0.55
+MARGIN = 0.07
+LARGEST_WINDOW = 0.65
 
 
 @dataclass(frozen=True)
