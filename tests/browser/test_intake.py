@@ -1,11 +1,13 @@
 import re
 
 import cv2
+import pytest
 from playwright.sync_api import expect
 
 from harness.servers import wait_for
 
 
+@pytest.mark.long
 def test_a_thousand_files_resume_after_the_tab_is_closed(installation, open_page, tmp_path):
     (source := tmp_path / "Big").mkdir()
     for number in range(1, 1201):

@@ -54,7 +54,7 @@ def test_a_book_goes_all_the_way_and_the_web_process_runs_no_model(request, kind
         assert "onnxruntime" not in web
 
 
-@pytest.mark.parametrize("kill", [False, True])
+@pytest.mark.parametrize("kill", [pytest.param(False, marks=pytest.mark.long), True])
 def test_work_resumes_after_the_studio_is_stopped(installation, folder, kill):
     for number in range(11, 121):
         shutil.copy(folder / "5.jpg", folder / f"{number}.jpg")
@@ -80,6 +80,7 @@ def test_a_worker_that_dies_is_replaced(installation):
     assert "Port" in installation.run("studio", "--port", installation.port).stderr
 
 
+@pytest.mark.long
 def test_twenty_clients_drain_2000_sides_on_postgresql(team_installation):
     names = {f"person{number}": "supervisor" for number in range(20)}
     clients = team_installation.people(**names)

@@ -42,7 +42,8 @@ from calibration.models import Calibration
 executor = MigrationExecutor(connection)
 first = "accounts books work geometry calibration review exports".split()
 ours = executor.loader.migrated_apps - set(tables.BORROWED_APPS)
-old = executor.migrate([(app, "0001_initial" if app in first else None) for app in ours]).apps
+executor.migrate([(app, "0001_initial" if app in first else None) for app in sorted(ours)])
+old = executor.loader.project_state([(app, "0001_initial") for app in first]).apps
 old.get_model("calibration.Calibration").objects.create(
     book_id=1, offset={"wider": 0.1}, kinds=["spread"])
 for proposal in old.get_model("geometry.Proposal").objects.all():

@@ -188,6 +188,7 @@ def test_a_book_comes_through_every_fault_with_the_same_crops(tmp_path, shots):
         assert studio.run("verify").returncode == 0
 
 
+@pytest.mark.long
 def test_a_photograph_that_crashes_its_worker_is_set_aside(tmp_path, folder):
     cv2.imwrite(folder / "4.jpg", cv2.resize(cv2.imread(folder / "4.jpg"), (333, 222)))
     (tmp_path / "sitecustomize.py").write_text(CRASH)
